@@ -106,9 +106,10 @@ class Pairing {
     }
     change.before = own_verdict(*then);
     const bool ran_before = change.before != Verdict::unsupported;
-    if (change.after == Verdict::unsupported
-            ? ran_before
-            : !now.symptoms.empty() && now.symptoms != then->symptoms) {
+    // A known fault may be listed with several symptoms, and show any of them.
+    const bool still_known = change.before == Verdict::known_issue && change.after == change.before;
+    const bool fails_anew = !now.symptoms.empty() && now.symptoms != then->symptoms && !still_known;
+    if (change.after == Verdict::unsupported ? ran_before : fails_anew) {
       change.verdict =
           change.after == Verdict::inconclusive ? Verdict::inconclusive : Verdict::fail;
     }

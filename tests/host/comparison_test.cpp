@@ -91,6 +91,16 @@ TEST_F(Comparing, PassThatBecomesKnownIssueOrUnsupportedFails) {
   EXPECT_EQ(result().exit_code, ExitCode::pass);
 }
 
+TEST_F(Comparing, KnownIssueMayShowAnyListedSymptomButNoOther) {
+  then.tests[0] = {
+      .name = "Suite.Works", .symptoms = {"SIGSEGV"}, .known_issue = KnownIssueMatch{"SIGSEGV"}};
+  now.tests[0] = {
+      .name = "Suite.Works", .symptoms = {"SIGBUS"}, .known_issue = KnownIssueMatch{"SIGBUS"}};
+  EXPECT_EQ(result().exit_code, ExitCode::pass);
+  now.tests[0].symptoms = {"timeout"};
+  EXPECT_EQ(result().exit_code, ExitCode::fail);
+}
+
 TEST_F(Comparing, DisturbedEarlierRunProvesNothing) {
   then.metrics[1].measured.interference = {{Interference::Kind::cpu, "busy"}};
   EXPECT_EQ(result().exit_code, ExitCode::inconclusive);
