@@ -22,10 +22,6 @@ namespace cuconform {
 namespace fs = std::filesystem;
 namespace {
 
-constexpr int cannot_execute = 127;
-// A process stuck in the driver may ignore even SIGKILL.
-constexpr double seconds_to_die = 2;
-
 // While it lives, the signals that end a job wait. One that came then ends this process.
 class HeldSignals {
  public:
@@ -148,24 +144,17 @@ std::vector<std::string> ctest_command(const fs::path& directory, std::vector<st
 
 // ctest leads a process group, so that all that it starts can be ended at once. Unlike
 // run_process, this leaves it the terminal.
-pid_t start(Command command, const HeldSignals& signals) {
+pid_t start(const Command& command, const HeldSignals& signals) {
+  const pid_t parent = ::getpid();
   const pid_t child = ::fork();
   if (child < 0) {
     throw std::system_error(errno, std::generic_category(), "fork");
   }
   ::setpgid(child, child);
   if (child == 0) {
-    ::prctl(PR_SET_PDEATHSIG, SIGKILL);
     std::signal(SIGTTOU, SIG_IGN);
     signals.release();
-    for (const auto& [name, value] : command.environment) {
-      ::setenv(name.c_str(), value.c_str(), 1);
-    }
-    std::vector<char*> words(command.arguments.size() + 1);
-    std::ranges::transform(command.arguments, words.begin(),
-                           [](std::string& word) { return word.data(); });
-    ::execvp("ctest", words.data());
-    ::_exit(cannot_execute);
+    become(command, parent);
   }
   return child;
 }

@@ -20,8 +20,6 @@
 namespace cuconform {
 namespace {
 
-// A process stuck in the driver may ignore even SIGKILL. It is left behind after this long.
-constexpr double seconds_to_die = 2;
 constexpr std::size_t max_kept_bytes = std::size_t{8} << 20;
 
 class Pipe {
@@ -52,24 +50,6 @@ class Pipe {
   std::array<int, 2> ends_{};
 };
 
-[[noreturn]] void become(const Command& command, pid_t parent, int output, int errors) {
-  ::prctl(PR_SET_PDEATHSIG, SIGKILL);
-  if (::getppid() == parent) {
-    ::dup2(output, STDOUT_FILENO);
-    ::dup2(errors, STDERR_FILENO);
-    for (const auto& [name, value] : command.environment) {
-      ::setenv(name.c_str(), value.c_str(), 1);
-    }
-    std::vector<char*> arguments(command.arguments.size() + 1);
-    for (std::size_t i = 0; i < command.arguments.size(); ++i) {
-      arguments[i] = const_cast<char*>(command.arguments[i].c_str());
-    }
-    ::execvp(command.arguments.front().c_str(), arguments.data());
-    std::perror(arguments.front());
-  }
-  ::_exit(127);
-}
-
 std::string signal_name(int signal) {
   static const std::map<int, std::string> names{
       {SIGABRT, "SIGABRT"}, {SIGBUS, "SIGBUS"},   {SIGFPE, "SIGFPE"},   {SIGILL, "SIGILL"},
@@ -98,6 +78,22 @@ double steady_seconds() {
   return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
+void become(const Command& command, pid_t parent) {
+  ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+  if (::getppid() == parent) {
+    for (const auto& [name, value] : command.environment) {
+      ::setenv(name.c_str(), value.c_str(), 1);
+    }
+    std::vector<char*> arguments(command.arguments.size() + 1);
+    for (std::size_t i = 0; i < command.arguments.size(); ++i) {
+      arguments[i] = const_cast<char*>(command.arguments[i].c_str());
+    }
+    ::execvp(command.arguments.front().c_str(), arguments.data());
+    std::perror(arguments.front());
+  }
+  ::_exit(cannot_execute);
+}
+
 Ending run_process(const Command& command, const std::function<bool()>& overdue,
                    const std::function<void(std::string_view)>& on_output) {
   std::array<Pipe, 2> pipes;
@@ -107,7 +103,9 @@ Ending run_process(const Command& command, const std::function<bool()>& overdue,
     throw std::system_error(errno, std::generic_category(), "fork");
   }
   if (child == 0) {
-    become(command, parent, pipes[0].writer(), pipes[1].writer());
+    ::dup2(pipes[0].writer(), STDOUT_FILENO);
+    ::dup2(pipes[1].writer(), STDERR_FILENO);
+    become(command, parent);
   }
   pipes[0].close_end(1);
   pipes[1].close_end(1);

@@ -1,6 +1,8 @@
 // Runs another program under a deadline. The child dies with this process.
 #pragma once
 
+#include <sys/types.h>
+
 #include <functional>
 #include <map>
 #include <string>
@@ -8,6 +10,11 @@
 #include <vector>
 
 namespace cuconform {
+
+// The exit status of a program that cannot be started.
+inline constexpr int cannot_execute = 127;
+// A process stuck in the driver may ignore even SIGKILL. It is left behind after this long.
+inline constexpr double seconds_to_die = 2;
 
 struct Command {
   // The first is the program, which is looked up on PATH if it has no slash.
@@ -19,7 +26,7 @@ struct Command {
 struct Ending {
   enum class Kind { exited, signalled, timed_out };
   Kind kind = Kind::exited;
-  // The exit status or the signal. A program that cannot be started exits with 127.
+  // The exit status or the signal.
   int code = 0;
   std::string output;
   std::string errors;
@@ -32,6 +39,9 @@ struct Ending {
   // As in "was killed by SIGSEGV".
   std::string describe() const;
 };
+
+// For a child that `parent` has just forked: turns it into the program.
+[[noreturn]] void become(const Command& command, pid_t parent);
 
 // Kills the child once `overdue`, which is asked many times a second, says so. `on_output` gets
 // both streams as they come.
