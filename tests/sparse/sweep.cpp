@@ -1,6 +1,7 @@
 #include "tests/sparse/sweep.hpp"
 
 #include <fmt/format.h>
+#include <malloc.h>
 #include <unistd.h>
 
 #include <array>
@@ -73,6 +74,13 @@ Lack lack_of_sound_cases(const Space& space) {
                        version_text(platform.library));
   }
   return std::nullopt;
+}
+
+// The heap keeps what is freed. Otherwise each large case gets new pages, and in a virtual machine
+// their faults take longer than its reference does.
+Sweep::Sweep() {
+  ::mallopt(M_MMAP_MAX, 0);
+  ::mallopt(M_TRIM_THRESHOLD, -1);
 }
 
 bool Sweep::admits(const Case& each) const { return is_swept(each, platform_); }

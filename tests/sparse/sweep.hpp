@@ -22,6 +22,8 @@ Lack lack_of_sound_cases(const Space& space);
 
 class Sweep {
  public:
+  Sweep();
+
   // Documented on this platform, and left to the sweeps.
   bool admits(const Case& each) const;
 
