@@ -67,7 +67,7 @@ Run Rig::run_entries(const std::string& name, const std::string& pattern,
   return load_run(out_ / name);
 }
 
-Run Rig::measure(const std::string& test) const {
+Run Rig::measure(const std::string& name, const std::string& test) const {
   const Declaration& declared = *find_named(node_.declarations, test);
   const Gpu& listed = node_.gpus.front();
   const Launch launch{
@@ -76,6 +76,8 @@ Run Rig::measure(const std::string& test) const {
   run.gpus = {
       judge_outcome(run_tests(launch).front(), listed.name, run, Thresholds::load(tree_, {}))};
   run.gpus.front().uuid = listed.uuid;
+  fs::create_directory(out_ / name);
+  save_run(run, out_ / name, IfExists::replace);
   return run;
 }
 

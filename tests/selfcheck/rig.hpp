@@ -24,7 +24,7 @@ class Rig {
   Run run_entries(const std::string& name, const std::string& pattern, bool& ctest_passed) const;
 
   // One process of one performance test, as a run to compare.
-  Run measure(const std::string& test) const;
+  Run measure(const std::string& name, const std::string& test) const;
 
  private:
   Tree tree_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 
 #include "core/compare.hpp"
 #include "core/estimate.hpp"
@@ -41,9 +42,12 @@ constexpr std::array<Row, 6> matrix{{
 bool is_caught(const Rig& rig, const Row& row, int percent, const std::vector<Run>& clean) {
   std::vector<double> seen;
   int misses = 0;
+  int inconclusive = 0;
   for (const Run& before : clean) {
     rig.inject(row.fault, percent);
-    const Comparison comparison = compare(before, rig.measure(row.test), "the clean run");
+    const Run after =
+        rig.measure(fmt::format("{}-{}-{}", row.fault, percent, seen.size()), row.test);
+    const Comparison comparison = compare(before, after, "the clean run");
     if (!rig.struck()) {
       fmt::print("{:<22} NEVER TRIGGERED\n", row.fault);
       return false;
@@ -53,18 +57,19 @@ bool is_caught(const Rig& rig, const Row& row, int percent, const std::vector<Ru
     const auto change = std::ranges::find_if(
         changes, [&](const MetricChange& it) { return it.name.ends_with(row.metric); });
     seen.push_back(change->worse_by * 100);
+    inconclusive += change->verdict == Verdict::inconclusive ? 1 : 0;
     if (change->verdict != Verdict::fail && ++misses > allowed_misses) {
       break;
     }
   }
-  fmt::print("{:<22} {:>3}% caught in {} of {} tries; measured as {:.1f}%\n", row.fault, percent,
-             std::ssize(seen) - misses, seen.size(), median(seen));
+  fmt::print("{:<22} {:>3}% caught in {} of {} tries, {} inconclusive; measured as {:.1f}%\n",
+             row.fault, percent, std::ssize(seen) - misses, seen.size(), inconclusive,
+             median(seen));
   return misses <= allowed_misses;
 }
 
-// Walks down from the goal while it is caught, or up until it is.
-bool meets_goal(const Rig& rig, const Row& row, const std::vector<Run>& clean) {
-  const bool met = is_caught(rig, row, row.steps[goal], clean);
+// Walks down from a goal that was met while it is caught, or else up until it is.
+void find_smallest(const Rig& rig, const Row& row, bool met, const std::vector<Run>& clean) {
   if (met) {
     for (std::size_t step = goal; step > 0 && is_caught(rig, row, row.steps.at(step - 1), clean);
          --step) {
@@ -74,7 +79,6 @@ bool meets_goal(const Rig& rig, const Row& row, const std::vector<Run>& clean) {
          step < row.steps.size() && !is_caught(rig, row, row.steps.at(step), clean); ++step) {
     }
   }
-  return met;
 }
 
 bool raises_no_alarm(const char* test, const std::vector<Run>& clean) {
@@ -96,15 +100,22 @@ bool raises_no_alarm(const char* test, const std::vector<Run>& clean) {
 
 bool check_slowdowns(const Rig& rig) {
   bool all_well = true;
-  std::vector<Run> clean;
+  std::map<std::string, std::vector<Run>> clean;
+  std::map<std::string, bool> met;
   for (const Row& row : matrix) {
-    if (clean.empty() || clean.front().gpus.front().tests.front().name != row.test) {
+    std::vector<Run>& runs = clean[row.test];
+    if (runs.empty()) {
       rig.inject("");
-      clean.clear();
-      std::generate_n(std::back_inserter(clean), tries, [&] { return rig.measure(row.test); });
-      all_well &= raises_no_alarm(row.test, clean);
+      for (int i = 0; i < tries; ++i) {
+        runs.push_back(rig.measure(fmt::format("clean-{}-{}", row.test, i), row.test));
+      }
+      all_well &= raises_no_alarm(row.test, runs);
     }
-    all_well &= meets_goal(rig, row, clean);
+    met[row.fault] = is_caught(rig, row, row.steps[goal], runs);
+    all_well &= met[row.fault];
+  }
+  for (const Row& row : matrix) {
+    find_smallest(rig, row, met[row.fault], clean[row.test]);
   }
   return all_well;
 }
