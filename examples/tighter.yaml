@@ -1,4 +1,4 @@
-# The H100 fails this: it is the bound of the H200, which runs graphs faster.
+# An H200 fails this: it takes 52.3 us.
 format: 1
 bounds:
-  graph.line100.repeat_launch_device: {max: 63.3, unit: us}
+  graph.line100.repeat_launch_device: {max: 50, unit: us}

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <tuple>
 
+#include "core/hindsight.hpp"
 #include "core/judge.hpp"
 #include "core/link.hpp"
 
@@ -48,6 +49,12 @@ std::vector<FactChange> changed_facts(const Gpu& before, const Gpu& after) {
        {"VBIOS", fact_in(before.facts, "vbios"), fact_in(after.facts, "vbios")},
        {"link", to_string(before.link), to_string(after.link)},
        {"power limit", fact_in(before.facts, "power_limit"), fact_in(after.facts, "power_limit")}});
+}
+
+void note(const std::optional<Interference>& seen, MetricResult& metric) {
+  if (seen) {
+    metric.measured.interference.push_back(*seen);
+  }
 }
 
 // One GPU in the two runs.
@@ -138,11 +145,16 @@ class Pairing {
     return change;
   }
 
-  void judge_on_baseline(const Metric& declared, const MetricResult& then, MetricResult now,
+  void judge_on_baseline(const Metric& declared, MetricResult then, MetricResult now,
                          MetricChange& change) const {
     // Where an envelope has no bound, the later run's own still holds.
     if (const std::optional<Bound> bound = derive_bound(declared, {then.measured}, fit_)) {
       now.bound = bound;
+    }
+    note(shared_link_in(before_, declared), then);
+    note(shared_link_in(after_, declared), now);
+    if (fit_ == Fit::baseline) {
+      note(slower_cores(declared, then.measured, now.measured), now);
     }
     judge(now);
     change.after = now.measured.value;

@@ -10,8 +10,8 @@
 namespace cuconform {
 namespace {
 
-// A quiet link keeps its samples within 1%; one that others take much of scatters by 5% and more.
-constexpr double shared_link_scatter = 0.04;
+// A quiet link keeps its samples within 1%; at 3%, others have already taken 6% of it.
+constexpr double shared_link_scatter = 0.015;
 constexpr double standard_reference_us = 50;
 
 // Five digits are more than any clock here gives, and keep the record small.
@@ -47,11 +47,12 @@ Measurement estimate(const Metric& metric, std::vector<double> samples,
                      std::vector<double> reference) {
   std::ranges::transform(samples, samples.begin(), rounded);
   std::ranges::transform(reference, reference.begin(), rounded);
-  Measurement measurement{.value = rounded(median(samples)),
+  Measurement measurement{.value = rounded(quantile(samples, metric.quantile)),
                           .samples = std::move(samples),
                           .reference = std::move(reference)};
-  if (!measurement.reference.empty()) {
-    measurement.relative = rounded(median(relative_samples(metric, measurement)));
+  if (metric.has_relative() && !measurement.reference.empty()) {
+    measurement.relative =
+        rounded(quantile(relative_samples(metric, measurement), metric.quantile));
   }
   // Other tenants of a link cannot be seen, but they scatter its samples.
   if (const double seen = scatter(measurement.samples);

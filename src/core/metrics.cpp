@@ -27,10 +27,10 @@ struct Kinds {
   Metric link_ratio{.unit = "ratio", .limit = Limit::link, .margin = 0.25};
   Metric host_work{.unit = "us", .limit = Limit::host, .cpu_exponent = 1, .margin = 0.60};
   // About half of such a call is spent on the GPU's registers, however fast the CPU is.
-  Metric host_call{.unit = "us", .limit = Limit::host, .cpu_exponent = 0.5, .margin = 0.60};
+  Metric host_call{.unit = "us", .limit = Limit::host, .cpu_exponent = 0.5, .margin = 1};
   Metric host_wait{.unit = "us", .limit = Limit::host, .margin = 0.50};
-  Metric host_rate{.unit = "GB/s", .better = Better::higher, .limit = Limit::host, .margin = 0.50};
-  Metric host_ratio{.unit = "ratio", .limit = Limit::host, .margin = 0.75};
+  Metric host_rate{.unit = "GB/s", .better = Better::higher, .limit = Limit::host, .margin = 1};
+  Metric host_ratio{.unit = "ratio", .limit = Limit::host, .margin = 1};
 };
 
 Metric restated(Metric kind, Better better) {
@@ -60,11 +60,16 @@ class Catalogue : Kinds {
     pipeline();
     frameworks();
     sparse();
-    // These get the most samples, and so are the steadiest of their kinds.
-    narrow("roundtrip.launch_sync", 0.15);
-    narrow("graph.line100.instantiate", 0.20);
-    narrow("graph.line100.repeat_launch_call", 0.25);
-    narrow("enqueue.empty_kernel.eager_call", 0.25);
+    on_quiet_cores("roundtrip.launch_sync", 0.12);
+    on_quiet_cores("enqueue.empty_kernel.eager_call", 0.12);
+    on_quiet_cores("enqueue.empty_kernel.graph_call", 0.25);
+    on_quiet_cores("graph.line100.capture", 0.25);
+    on_quiet_cores("graph.line100.instantiate", 0.12);
+    on_quiet_cores("graph.line100.first_launch_call", 0.40);
+    on_quiet_cores("graph.line100.repeat_launch_call", 0.12);
+    on_quiet_cores("graph.line100.upload_call", 0.40);
+    // Whatever shares the core empties its caches during the long wait between two of these.
+    named("graph.line1000.repeat_launch_call").margin = 2.5;
   }
 
   std::vector<Metric> metrics;
@@ -77,8 +82,15 @@ class Catalogue : Kinds {
     metrics.push_back(std::move(kind));
   }
 
-  void narrow(std::string_view name, double margin) {
-    std::ranges::find(metrics, name, &Metric::name)->margin = margin;
+  Metric& named(std::string_view name) { return *std::ranges::find(metrics, name, &Metric::name); }
+
+  // There, most of what still moves the reference is its own noise, and the few samples that were
+  // disturbed all lie above the rest.
+  void on_quiet_cores(std::string_view name, double margin) {
+    Metric& metric = named(name);
+    metric.cpu_exponent /= 2;
+    metric.quantile = 0.25;
+    metric.margin = margin;
   }
 
   void enqueue() {
@@ -88,8 +100,8 @@ class Catalogue : Kinds {
                                 {"copy_144KiB", "uploads of 144 KiB"},
                                 {"copy_4MiB", "uploads of 4 MiB"}}) {
       add("enqueue.{}.eager_call", host_call, "Host time per call, for {}", work);
-      add("enqueue.{}.graph_call", with_margin(host_call, 0.75),
-          "Host time per node to launch a graph of 100 {}", work);
+      add("enqueue.{}.graph_call", host_call, "Host time per node to launch a graph of 100 {}",
+          work);
       add("enqueue.{}.graph_to_eager", host_ratio, "Graph over eager host time, for {}", work);
       add("enqueue.{}.total_eager", restated(host_wait, Better::lower),
           "Host time for 10,000 {}, in batches of 100", work);
@@ -215,7 +227,7 @@ class Catalogue : Kinds {
           "1,000 cusparseSpVV calls in {} pointer mode, with the wait", mode);
       add("sparse.dot.{}.graph", with_margin(host_wait, 1),
           "A graph of 1,000 cusparseSpVV calls in {} pointer mode, with the wait", mode);
-      add("sparse.dot.{}.graph_to_eager", with_margin(host_ratio, 1),
+      add("sparse.dot.{}.graph_to_eager", host_ratio,
           "cusparseSpVV, graph over eager time in {} pointer mode", mode);
     }
   }

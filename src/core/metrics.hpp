@@ -27,6 +27,8 @@ struct Metric {
   Limit limit = Limit::device;
   // How it follows the CPU reference: as that time to this power. With 0 it has no relative figure.
   double cpu_exponent = 0;
+  // Which quantile of its samples is its value.
+  double quantile = 0.5;
   // The least margin of a baseline, as a share of the value.
   double margin = 0;
   // It only restates other metrics, and has no bound.

@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "core/compare.hpp"
+#include "core/estimate.hpp"
 #include "core/judge.hpp"
 #include "tests/host/support/records.hpp"
 
@@ -98,6 +99,33 @@ TEST_F(Comparing, KnownIssueMayShowAnyListedSymptomButNoOther) {
       .name = "Suite.Works", .symptoms = {"SIGBUS"}, .known_issue = KnownIssueMatch{"SIGBUS"}};
   EXPECT_EQ(result().exit_code, ExitCode::pass);
   now.tests[0].symptoms = {"timeout"};
+  EXPECT_EQ(result().exit_code, ExitCode::fail);
+}
+
+TEST_F(Comparing, SlowerCallOnAMuchSlowerCpuIsInconclusive) {
+  const auto take = [](Gpu& gpu, double value, double reference) {
+    find_named(gpu.metrics, host_metric)->measured =
+        estimate(*find_metric(host_metric), {value}, {reference});
+  };
+  take(then, 100, 32);
+  take(now, 190, 46);
+  EXPECT_EQ(result().exit_code, ExitCode::inconclusive);
+  take(now, 190, 34);
+  EXPECT_EQ(result().exit_code, ExitCode::fail);
+  take(now, 400, 46);
+  EXPECT_EQ(result().exit_code, ExitCode::fail) << "no sharing costs that much";
+  take(now, 120, 46);
+  EXPECT_EQ(result().exit_code, ExitCode::pass);
+}
+
+TEST_F(Comparing, SharedLinkLeavesOnlyTheLinksMetricsOpen) {
+  then.metrics.push_back(metric_of("pipeline.serial.time", 640));
+  now.metrics.push_back(metric_of("pipeline.serial.time", 750));
+  EXPECT_EQ(result().exit_code, ExitCode::fail);
+  find_named(now.metrics, link_metric)->measured =
+      estimate(*find_metric(link_metric), {52, 53, 54, 54, 55}, {});
+  EXPECT_EQ(result().exit_code, ExitCode::inconclusive);
+  measure(device_metric, 52 * 1.05);
   EXPECT_EQ(result().exit_code, ExitCode::fail);
 }
 

@@ -70,10 +70,19 @@ TEST(Estimate, AMinorityOfWildRoundsDoesNotMoveIt) {
 }
 
 TEST(Estimate, ReferenceRemovesTheCpusSpeed) {
-  const Measurement measured = estimate(*find_metric(host_metric), {80, 160, 120}, {50, 100, 75});
+  const Measurement measured =
+      estimate(*find_metric("graph.line20.capture"), {80, 160, 120}, {50, 100, 75});
   EXPECT_EQ(measured.value, 120);
   EXPECT_EQ(measured.relative, 80);
-  EXPECT_EQ(estimate(*find_metric("roundtrip.launch_sync"), {20}, {200}).relative, 10);
+  EXPECT_EQ(estimate(*find_metric("graph.line20.upload_call"), {20}, {200}).relative, 10);
+  EXPECT_FALSE(estimate(*find_metric("roundtrip.host_function"), {20}, {200}).relative);
+}
+
+TEST(Estimate, DisturbedHalfDoesNotMoveAFigureFromQuietCores) {
+  const Measurement measured =
+      estimate(*find_metric(host_metric), {90, 90, 130, 150, 170}, std::vector(5, 50.0));
+  EXPECT_EQ(measured.value, 90);
+  EXPECT_EQ(measured.relative, 90);
 }
 
 TEST(Estimate, ScatterIsEvidenceOnlyOnTheLink) {

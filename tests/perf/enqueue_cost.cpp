@@ -98,7 +98,7 @@ PERF_TEST(EnqueueCost, PerOperationIsWithinBounds,
   const std::vector<Operation> operations = work.operations();
   for (const Operation& operation : operations) {
     const GraphExec exec(work.capture(operation, batch));
-    bench.sample(operation.samples, [&] {
+    const auto round = [&] {
       const double eager = call_time(stream, [&] { operation.repeat(batch); });
       const double graph = launch_call_time(stream, exec);
       bench.record(operation.metric("eager_call"), eager / batch);
@@ -107,7 +107,13 @@ PERF_TEST(EnqueueCost, PerOperationIsWithinBounds,
       bench.record(operation.metric("total_eager"), eager * batches_in_total);
       bench.record(operation.metric("total_graph"), graph * batches_in_total);
       bench.record(operation.metric("total_saved"), (eager - graph) * batches_in_total);
-    });
+    };
+    // Only its rounds are short enough.
+    if (operation.name == "empty_kernel") {
+      bench.sample_on_quiet_cores(operation.samples, round);
+    } else {
+      bench.sample(operation.samples, round);
+    }
     work.expect_performs(operation, batch, [&] { operation.repeat(batch); });
     work.expect_performs(operation, batch, [&] { exec.run(stream); });
   }

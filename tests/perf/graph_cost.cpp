@@ -10,7 +10,17 @@ ChainShape shape_named(const char* name) {
   return std::ranges::find(measured_shapes, std::string_view(name), &NamedShape::name)->shape;
 }
 
-void measure_graph(Bench& bench, const char* name, int host_samples = 16) {
+// The search for quiet cores takes time, so one shape stands for all in finding small changes.
+enum class Cores { any, quiet };
+
+void measure_graph(Bench& bench, const char* name, Cores cores = Cores::any) {
+  const auto sample_host = [&](const std::function<void()>& round) {
+    if (cores == Cores::quiet) {
+      bench.sample_on_quiet_cores(48, round);
+    } else {
+      bench.sample(16, round);
+    }
+  };
   const auto record = [&](const char* step, double time) {
     bench.record(std::string("graph.") + name + '.' + step, time);
   };
@@ -21,15 +31,20 @@ void measure_graph(Bench& bench, const char* name, int host_samples = 16) {
     record("repeat_launch_device", trial.device_time(GraphStep::repeat_launch));
   });
   bench.sample(8, [&] { record("upload_device", trial.device_time(GraphStep::upload)); });
-  bench.sample(host_samples, [&] {
+  sample_host([&] {
     const GraphHostTimes times = trial.host_times();
     record("capture", times.capture);
     record("instantiate", times.instantiate);
     record("first_launch_call", times.first_launch_call);
     record("first_launch_total", times.first_launch_total);
-    record("repeat_launch_call", times.repeat_launch_call);
-    record("repeat_launch_total", times.repeat_launch_total);
     record("upload_call", times.upload_call);
+  });
+  // Replays in a row, as programs make them: the launch straight after the first finds cold caches.
+  const GraphExec exec(trial.graph());
+  sample_host([&] {
+    const auto [call, total] = time_launch(exec, bench.stream());
+    record("repeat_launch_call", call);
+    record("repeat_launch_total", total);
   });
   trial.prove_work();
 }
@@ -46,7 +61,7 @@ PERF_TEST(GraphCost, Line100IsWithinBounds,
               "A line of 100 kernels is captured, instantiated, uploaded and launched in "
               "time, also once a second stream has worked",
           .metrics = {"graph.line100.*"}) {
-  measure_graph(bench, "line100", 64);
+  measure_graph(bench, "line100", Cores::quiet);
 
   const Stream second;
   const GraphTrial elsewhere(shape_named("line100"), second);

@@ -1,0 +1,19 @@
+// Interference that a measurement cannot see by itself, but that shows beside another.
+#pragma once
+
+#include <optional>
+
+#include "core/metrics.hpp"
+#include "core/record.hpp"
+
+namespace cuconform {
+
+// For a metric that the link limits. The pinned copies show other tenants far sooner than the
+// samples of a shorter or a mixed workload do.
+std::optional<Interference> shared_link_in(const Gpu& gpu, const Metric& metric);
+
+// If `now` ran on slower cores than `then` on the same machine, and is no worse than that explains.
+std::optional<Interference> slower_cores(const Metric& metric, const Measurement& then,
+                                         const Measurement& now);
+
+}  // namespace cuconform
