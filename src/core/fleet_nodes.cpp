@@ -15,6 +15,7 @@
 
 #include "core/baseline.hpp"
 #include "core/fleet_search.hpp"
+#include "core/hindsight.hpp"
 #include "core/json.hpp"
 #include "core/judge.hpp"
 #include "core/store.hpp"
@@ -112,6 +113,9 @@ std::vector<Reading> readings_of(const Gpu& gpu) {
     reading.value = *metric.measured.value;
     if (declared->has_relative() && metric.measured.relative > 0) {
       reading.relative = *metric.measured.relative;
+    }
+    if (shared_link_in(gpu, *declared)) {
+      reading.interference = Interference::Kind::link;
     }
     for (const Interference& seen : relevant_interference(metric, metric.measured)) {
       if (!reading.interference || seen.kind != Interference::Kind::link) {

@@ -21,10 +21,11 @@ constexpr double link_slack = 0.30;
 constexpr double host_slack = 0.50;
 // Distances between the quartiles; 4 is 5.4 standard deviations of normal noise.
 constexpr double fence = 4;
-// A device metric's margin is for its noisiest known machine. Where this many peers show that it is
-// steady, it is allowed no more than this.
+// A device metric's margin is for its noisiest known machine. This many peers show how steady it is
+// here: it is then allowed the limit, or that much beyond 98% of them if that is more.
 constexpr std::size_t many_peers = 50;
 constexpr double steady_limit = 0.10;
+constexpr double beyond_nearly_all = 0.04;
 constexpr double least_device_shift = 0.02;
 constexpr double least_other_shift = 0.03;
 constexpr double standard_errors = 5;
@@ -154,10 +155,12 @@ double room_among_peers(const Metric& metric, const Reading& typical,
   const double room =
       std::max(slack(metric, between_gpus), fence * (spread(differences) - between_gpus));
   // Memory comes in steps, which may be rare and large.
-  const bool steady = metric.limit == Limit::device && metric.unit != "B" &&
-                      peers.size() >= many_peers && quantile(differences, 0.98) < between_gpus;
-  return steady ? std::min(room, std::log1p(steady_limit) - baseline_margin(metric, typical))
-                : room;
+  if (metric.limit != Limit::device || metric.unit == "B" || peers.size() < many_peers) {
+    return room;
+  }
+  const double limit =
+      std::max(std::log1p(steady_limit), quantile(differences, 0.98) + beyond_nearly_all);
+  return std::min(room, limit - baseline_margin(metric, typical));
 }
 
 // Returns whether there were enough peers.

@@ -132,6 +132,30 @@ TEST_F(FleetRules, ManySteadyPeersNarrowAWideMargin) {
   EXPECT_THAT(outliers(with_figures(1, 1)), IsEmpty()) << "too few to tell";
 }
 
+TEST_F(FleetRules, SomewhatNoisyPeersNarrowItLess) {
+  Runs runs = nodes(16);
+  for (int i = 0; i < 16 * 8; ++i) {
+    MetricResult metric = metric_of("graph.line100.first_launch_device", i == 0   ? 115
+                                                                         : i < 12 ? 108
+                                                                                  : 100);
+    metric.bound = {.max = 500};
+    runs[i / 8].gpus[i % 8].metrics.push_back(metric);
+  }
+  EXPECT_THAT(outliers(runs), ElementsAre("node0 GPU 0"));
+}
+
+TEST_F(FleetRules, SharedLinkLeavesItsSteadyOutliersInconclusiveToo) {
+  Runs runs = nodes(1);
+  for (Gpu& gpu : runs[0].gpus) {
+    gpu.metrics.push_back(metric_of("pipeline.serial.time", gpu.index == 0 ? 1000 : 640));
+    gpu.metrics.back().bound = {.max = 5000};
+  }
+  EXPECT_EQ(judged(runs).verdict, Verdict::fail);
+  find_named(runs[0].gpus[0].metrics, link_metric)->measured.interference = {
+      {Interference::Kind::link, "scatter"}};
+  EXPECT_EQ(judged(runs).verdict, Verdict::inconclusive);
+}
+
 TEST_F(FleetRules, OnlyWorseIsAnOutlierWhicheverWayTheMetricPoints) {
   Runs runs = nodes(2);
   scale(runs[0].gpus[0], device_metric, 0.5);
