@@ -64,11 +64,6 @@ void require_fit(const NamedRun& named, const std::string& model) {
   }
 }
 
-bool on_shared_link(const Measurement& measured) {
-  return std::ranges::count(measured.interference, Interference::Kind::link, &Interference::kind) >
-         0;
-}
-
 // Runs that share a GPU are of one machine.
 std::size_t count_machines(const std::vector<NamedRun>& runs) {
   std::set<std::string> seen;
@@ -151,7 +146,7 @@ std::string calibrate(const std::vector<NamedRun>& runs) {
       continue;
     }
     if (fit == Fit::baseline) {
-      std::erase_if(found->second, on_shared_link);
+      std::erase_if(found->second, shared_link_of);
     }
     if (found->second.empty()) {
       bounds += "  " + comment(metric.name + " is left to the earlier layers: the link was shared");

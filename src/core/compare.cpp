@@ -23,10 +23,6 @@ std::vector<FactChange> changed(std::vector<FactChange> facts) {
   return facts;
 }
 
-std::string fact_in(const Facts& facts, const char* key) {
-  return facts.contains(key) ? facts.at(key) : "";
-}
-
 std::vector<FactChange> changed_facts(const Run& before, const Run& after) {
   const auto fact = [&](const char* name, std::string Machine::* member) {
     return FactChange{name, before.machine.*member, after.machine.*member};

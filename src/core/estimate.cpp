@@ -10,8 +10,6 @@
 namespace cuconform {
 namespace {
 
-// A quiet link keeps its samples within 1%; at 3%, others have already taken 6% of it.
-constexpr double shared_link_scatter = 0.015;
 constexpr double standard_reference_us = 50;
 
 // Five digits are more than any clock here gives, and keep the record small.
@@ -54,14 +52,21 @@ Measurement estimate(const Metric& metric, std::vector<double> samples,
     measurement.relative =
         rounded(quantile(relative_samples(metric, measurement), metric.quantile));
   }
-  // Other tenants of a link cannot be seen, but they scatter its samples.
+  // Other tenants of a link cannot be seen, but they scatter its samples. A quiet one keeps
+  // those of a pinned copy within 1%.
   if (const double seen = scatter(measurement.samples);
-      metric.limit == Limit::link && seen > std::max(shared_link_scatter, metric.margin / 2)) {
+      metric.limit == Limit::link && seen > metric.margin / 2) {
     measurement.interference.push_back(
         {Interference::Kind::link,
          fmt::format("the samples scatter by {:.1f}%, as when the link is shared", seen * 100)});
   }
   return measurement;
+}
+
+const Interference* shared_link_of(const Measurement& measurement) {
+  const std::vector<Interference>& seen = measurement.interference;
+  const auto found = std::ranges::find(seen, Interference::Kind::link, &Interference::kind);
+  return found == seen.end() ? nullptr : &*found;
 }
 
 std::string figure(double value) {

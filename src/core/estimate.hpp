@@ -27,6 +27,9 @@ std::vector<double> relative_samples(const Metric& metric, const Measurement& me
 Measurement estimate(const Metric& metric, std::vector<double> samples,
                      std::vector<double> reference);
 
+// What its own samples showed of other tenants. Null if nothing.
+const Interference* shared_link_of(const Measurement& measurement);
+
 // For reading: four significant digits or all whole ones, as in "52.23", "0.004512" and "18432".
 std::string figure(double value);
 

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "core/estimate.hpp"
 
 namespace cuconform {
@@ -15,15 +13,14 @@ constexpr double most_cost_of_sharing = 3;
 }  // namespace
 
 std::optional<Interference> shared_link_in(const Gpu& gpu, const Metric& metric) {
+  if (metric.limit != Limit::link) {
+    return std::nullopt;
+  }
   for (const char* name : {"copy.h2d.64MiB", "copy.d2h.64MiB"}) {
     const MetricResult* witness = find_named(gpu.metrics, name);
-    if (witness == nullptr || metric.limit != Limit::link) {
-      continue;
-    }
-    const std::vector<Interference>& seen = witness->measured.interference;
-    if (const auto found = std::ranges::find(seen, Interference::Kind::link, &Interference::kind);
-        found != seen.end()) {
-      return Interference{found->kind, fmt::format("in {}, {}", name, found->evidence)};
+    if (const Interference* seen =
+            witness == nullptr ? nullptr : shared_link_of(witness->measured)) {
+      return Interference{seen->kind, fmt::format("in {}, {}", name, seen->evidence)};
     }
   }
   return std::nullopt;

@@ -31,6 +31,10 @@ struct Interference {
 // Facts that are only shown or compared, by name. One that cannot be learnt is left out.
 using Facts = std::map<std::string, std::string>;
 
+inline std::string fact_in(const Facts& facts, const char* name, const char* if_unknown = "") {
+  return facts.contains(name) ? facts.at(name) : if_unknown;
+}
+
 // One process's measurement of one metric.
 struct Measurement {
   int attempt = 1;

@@ -19,7 +19,7 @@ Fate failed(std::string why) { return {true, std::move(why)}; }
 
 Fate fate_of_nvml_only(const Gpu& gpu, const Sightings& seen) {
   const auto is_sliced = [](const Gpu& it) {
-    return it.uuid.starts_with("MIG-") || fact_of(it, "mig").starts_with("on");
+    return it.uuid.starts_with("MIG-") || fact_in(it.facts, "mig").starts_with("on");
   };
   if (seen.visible_devices) {
     return hidden("hidden by CUDA_VISIBLE_DEVICES");
@@ -31,7 +31,7 @@ Fate fate_of_nvml_only(const Gpu& gpu, const Sightings& seen) {
   if (seen.mps) {
     return hidden("hidden by the MPS server");
   }
-  if (fact_of(gpu, "compute_mode") == "prohibited") {
+  if (fact_in(gpu.facts, "compute_mode") == "prohibited") {
     return hidden("its compute mode is prohibited");
   }
   // Where CUDA lists nothing, the fault is not this GPU's.
@@ -84,10 +84,6 @@ bool shows_failed_gpu(int status) {
 }
 
 }  // namespace
-
-std::string fact_of(const Gpu& gpu, const char* name) {
-  return gpu.facts.contains(name) ? gpu.facts.at(name) : "";
-}
 
 Census take_census(const Sightings& seen) {
   Census census;

@@ -18,7 +18,4 @@ struct Census {
 
 Census take_census(const Sightings& seen);
 
-// The GPU's fact of that name. Empty if it is unknown.
-std::string fact_of(const Gpu& gpu, const char* name);
-
 }  // namespace cuconform

@@ -82,7 +82,7 @@ Suspicion suspect_hiding(const Evidence& evidence) {
   if (!failed_with(evidence, {cudaErrorNoDevice})) {
     return std::nullopt;
   }
-  const auto has_mig = [](const Gpu& gpu) { return fact_of(gpu, "mig").starts_with("on"); };
+  const auto has_mig = [](const Gpu& gpu) { return fact_in(gpu.facts, "mig").starts_with("on"); };
   if (!gpus.nvml_only.empty() && std::ranges::all_of(gpus.nvml_only, has_mig)) {
     return Problem{.cause = "MIG is on, and this process is given no slice",
                    .evidence = {nvml_line(evidence) + ", with MIG on"},

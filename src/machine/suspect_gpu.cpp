@@ -13,8 +13,8 @@ Suspicion suspect_compute_mode(const Evidence& evidence) {
   }
   for (const Gpu& gpu :
        evidence.subject ? std::vector{*evidence.subject} : evidence.gpus.nvml_only) {
-    const std::string mode = fact_of(gpu, "compute_mode");
-    const std::string others = fact_of(gpu, "other_processes");
+    const std::string mode = fact_in(gpu.facts, "compute_mode");
+    const std::string others = fact_in(gpu.facts, "other_processes");
     const std::string change = fmt::format("`sudo nvidia-smi -i {} -c DEFAULT`", gpu.pci_address);
     if (mode == "prohibited") {
       return Problem{.cause = "The GPU's compute mode forbids every CUDA program",

@@ -56,12 +56,13 @@ Suspicion suspect_fabric(const Evidence& evidence) {
   }
   std::vector<std::string> lines;
   for (const Gpu& gpu : evidence.gpus.nvml_only) {
-    if (fact_of(gpu, "confidential_computing") == "on, not accepting work") {
+    if (fact_in(gpu.facts, "confidential_computing") == "on, not accepting work") {
       return Problem{.cause = "Confidential computing is on, and the GPUs are not yet marked ready",
                      .evidence = {"NVML says that the GPUs do not accept work"},
                      .fix = "Attest the GPUs, then run `sudo nvidia-smi conf-compute -srs 1`"};
     }
-    if (const std::string state = fact_of(gpu, "fabric"); !state.empty() && state != "completed") {
+    if (const std::string state = fact_in(gpu.facts, "fabric");
+        !state.empty() && state != "completed") {
       lines.push_back(fmt::format("{}: fabric registration: {}", gpu.pci_address, state));
     }
   }

@@ -17,7 +17,7 @@ std::string or_unknown(const std::string& text) { return text.empty() ? "unknown
 
 // Gives an empty string for a fact that is unknown.
 auto reader_of(const Facts& facts) {
-  return [&facts](const char* name) { return facts.contains(name) ? facts.at(name) : ""; };
+  return [&facts](const char* name) { return fact_in(facts, name); };
 }
 
 Fields machine_fields(const Machine& machine) {
@@ -115,8 +115,7 @@ void show_examination(Screen& screen, const Run& run) {
 void show_slow_start(Screen& screen, const Machine& machine, double deadline_seconds) {
   screen.paragraph(fmt::format(
       "The driver is slow to answer; waiting up to {:g} s. So far: kernel module {}; PCI bus: {}",
-      deadline_seconds, or_unknown(machine.driver),
-      or_unknown(reader_of(machine.facts)("pci_bus"))));
+      deadline_seconds, or_unknown(machine.driver), or_unknown(fact_in(machine.facts, "pci_bus"))));
 }
 
 }  // namespace cuconform

@@ -20,7 +20,6 @@ constexpr double seconds_per_gpu = 4;
 constexpr double run_seconds = 30;
 constexpr double doctor_seconds = 6;
 constexpr double slow_seconds = 3;
-constexpr int could_not_execute = 127;
 
 std::string last_line(std::string text) {
   text.erase(text.find_last_not_of('\n') + 1);
@@ -80,8 +79,7 @@ class Inquiry {
   }
 
   std::string fact(const char* name, const char* if_unknown) {
-    const Facts& facts = machine_from_files().facts;
-    return facts.contains(name) ? facts.at(name) : if_unknown;
+    return fact_in(machine_from_files().facts, name, if_unknown);
   }
 
   double deadline() {
@@ -92,7 +90,7 @@ class Inquiry {
 
   Problem silence(const Ending& ending) {
     Problem problem{.kind = Problem::Kind::cuda_cannot_start};
-    if (ending.kind == Ending::Kind::exited && ending.code == could_not_execute) {
+    if (ending.kind == Ending::Kind::exited && ending.code == cannot_execute) {
       problem.cause = "The program that starts CUDA cannot be run";
       problem.evidence = {last_line(ending.errors)};
       problem.fix = "Build or install cuconform again, with the CUDA toolkit";

@@ -3,6 +3,7 @@
 
 #include "fixtures/cuda/topology.hpp"
 #include "fixtures/gtest/perf_test.hpp"
+#include "fixtures/workloads/graph_trial.hpp"
 
 namespace cuconform {
 namespace {
@@ -83,10 +84,6 @@ double call_time(const Stream& stream, const std::function<void()>& calls) {
   return time;
 }
 
-double launch_call_time(const Stream& stream, const GraphExec& exec) {
-  return call_time(stream, [&] { CUDA_CHECK(cudaGraphLaunch(exec.get(), stream.get())); });
-}
-
 PERF_TEST(EnqueueCost, PerOperationIsWithinBounds,
           .promise = "Queueing kernels and copies costs the host little, one by one and as a graph",
           .metrics = {"enqueue.*"}) {
@@ -100,7 +97,7 @@ PERF_TEST(EnqueueCost, PerOperationIsWithinBounds,
     const GraphExec exec(work.capture(operation, batch));
     const auto round = [&] {
       const double eager = call_time(stream, [&] { operation.repeat(batch); });
-      const double graph = launch_call_time(stream, exec);
+      const double graph = time_launch(exec, stream).first;
       bench.record(operation.metric("eager_call"), eager / batch);
       bench.record(operation.metric("graph_call"), graph / batch);
       bench.record(operation.metric("graph_to_eager"), graph / eager);

@@ -77,7 +77,7 @@ Lack lack_of_sound_cases(const Space& space) {
 }
 
 // The heap keeps what is freed. Otherwise each large case gets new pages, and in a virtual machine
-// their faults take longer than its reference does.
+// their faults take about as long as its reference does.
 Sweep::Sweep() {
   ::mallopt(M_MMAP_MAX, 0);
   ::mallopt(M_TRIM_THRESHOLD, -1);
