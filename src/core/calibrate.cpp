@@ -142,9 +142,10 @@ std::string calibrate(const std::vector<NamedRun>& runs) {
   std::string bounds;
   for (const Metric& metric : all_metrics()) {
     const auto found = measured.find(metric.name);
-    if (found == measured.end()) {
+    if (found == measured.end() || metric.informational) {
       continue;
     }
+    // By its own samples alone, as a later run has nothing else to excuse it with.
     if (fit == Fit::baseline) {
       std::erase_if(found->second, shared_link_of);
     }

@@ -84,8 +84,8 @@ class Catalogue : Kinds {
 
   Metric& named(std::string_view name) { return *std::ranges::find(metrics, name, &Metric::name); }
 
-  // There, most of what still moves the reference is its own noise, and the few samples that were
-  // disturbed all lie above the rest.
+  // Its test must use `Bench::sample_on_quiet_cores`. There, most of what still moves the reference
+  // is its own noise, and the few samples that were disturbed all lie above the rest.
   void on_quiet_cores(std::string_view name, double margin) {
     Metric& metric = named(name);
     metric.cpu_exponent /= 2;

@@ -70,6 +70,20 @@ TEST(Calibrate, SharedLinkIsLeftOutOfABaseline) {
   EXPECT_TRUE(file.bounds.contains(device_metric));
 }
 
+TEST(Calibrate, SteadyFigureBesideScatteringCopiesIsKept) {
+  cuconform::Run run = green_run();
+  run.gpus[0].metrics[2].measured.interference = {{Interference::Kind::link, "scatter"}};
+  run.gpus[0].metrics.push_back(metric_of("pipeline.upload.time", 340));
+  EXPECT_EQ(calibrated({{"a", run}}).bounds.at("pipeline.upload.time").max, 374);
+}
+
+TEST(Calibrate, SaysNothingOfAMetricThatNeverHasABound) {
+  cuconform::Run run = green_run();
+  run.gpus[0].metrics.push_back(metric_of("pipeline.upload.rate", 35));
+  run.gpus[0].metrics.back().measured.interference = {{Interference::Kind::link, "scatter"}};
+  EXPECT_THAT(calibrate({{"a", run}}), testing::Not(HasSubstr("pipeline.upload.rate")));
+}
+
 TEST(Calibrate, TextFromTheRecordStaysText) {
   cuconform::Run run = green_run();
   run.gpus[0].name = "GPU: #1 {x}";
