@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <string>
+#include <vector>
 
 #include "core/record.hpp"
 #include "core/tree.hpp"
@@ -34,6 +35,8 @@ class Rig {
 
 // Each prints its table, and returns whether all is as it should be.
 bool check_wrong_behaviour(const Rig& rig);
-bool check_slowdowns(const Rig& rig);
+bool check_slowdowns(const Rig& rig, const std::vector<std::string>& faults);
+
+std::vector<std::string> slowdown_names();
 
 }  // namespace cuconform

@@ -98,11 +98,20 @@ bool raises_no_alarm(const char* test, const std::vector<Run>& clean) {
 
 }  // namespace
 
-bool check_slowdowns(const Rig& rig) {
+std::vector<std::string> slowdown_names() {
+  std::vector<std::string> names(matrix.size());
+  std::ranges::transform(matrix, names.begin(), &Row::fault);
+  return names;
+}
+
+bool check_slowdowns(const Rig& rig, const std::vector<std::string>& faults) {
+  std::vector<Row> rows;
+  std::ranges::copy_if(matrix, std::back_inserter(rows),
+                       [&](const Row& row) { return std::ranges::count(faults, row.fault) > 0; });
   bool all_well = true;
   std::map<std::string, std::vector<Run>> clean;
   std::map<std::string, bool> met;
-  for (const Row& row : matrix) {
+  for (const Row& row : rows) {
     std::vector<Run>& runs = clean[row.test];
     if (runs.empty()) {
       rig.inject("");
@@ -114,7 +123,7 @@ bool check_slowdowns(const Rig& rig) {
     met[row.fault] = is_caught(rig, row, row.steps[goal], runs);
     all_well &= met[row.fault];
   }
-  for (const Row& row : matrix) {
+  for (const Row& row : rows) {
     find_smallest(rig, row, met[row.fault], clean[row.test]);
   }
   return all_well;
