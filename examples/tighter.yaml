@@ -1,4 +1,4 @@
-# An H200 fails this: it takes 52.3 us.
+# An H100 fails this: it takes about 81 us.
 format: 1
 bounds:
   graph.line100.repeat_launch_device: {max: 50, unit: us}

@@ -110,8 +110,11 @@ class Catalogue : Kinds {
       add("enqueue.{}.total_saved", restated(host_wait, Better::higher),
           "Eager less graph total, for {}", work);
     }
-    add("enqueue.empty_kernel.eager_device", with_margin(device_time, 0.25),
-        "Device time per empty kernel, launched one by one");
+    // Each context draws its own figure from a range of 15%, whose top is the steadiest point.
+    Metric slowest_context = with_margin(device_time, 0.25);
+    slowest_context.quantile = 1;
+    add("enqueue.empty_kernel.eager_device", slowest_context,
+        "Device time per empty kernel, launched one by one, in the slowest of eight contexts");
     add("roundtrip.launch_sync", host_call, "Launching an empty kernel and waiting for it");
     add("roundtrip.host_function", with_margin(host_wait, 2),
         "Queueing a host function and waiting for it");

@@ -26,7 +26,7 @@ void replay(Run& run, const std::string& name, double factor) {
 }
 
 TEST(Examples, OpenWholeAndPassTheShippedThresholds) {
-  for (const char* name : {"h200/first", "h200/second", "slowdown/before"}) {
+  for (const char* name : {"h100/first", "h100/second", "slowdown/before"}) {
     cuconform::Run run = example(name);
     EXPECT_EQ(to_json_text(run), contents_of(record_path(source_directory / "examples" / name)));
     Thresholds::load({build_directory}, {}).apply(run);
@@ -37,7 +37,7 @@ TEST(Examples, OpenWholeAndPassTheShippedThresholds) {
 }
 
 TEST(Examples, SamplesGiveTheRecordedFigures) {
-  const cuconform::Run recorded = example("h200/first");
+  const cuconform::Run recorded = example("h100/first");
   cuconform::Run replayed = recorded;
   for (const MetricResult& metric : recorded.gpus.at(0).metrics) {
     replay(replayed, metric.name, 1);
@@ -48,8 +48,8 @@ TEST(Examples, SamplesGiveTheRecordedFigures) {
 }
 
 TEST(Examples, CleanPairOnANoisyHostRaisesNoAlarm) {
-  EXPECT_EQ(compare(example("h200/first"), example("h200/second"), "").verdict, Verdict::pass);
-  EXPECT_NE(compare(example("h200/second"), example("h200/first"), "").verdict, Verdict::fail);
+  EXPECT_EQ(compare(example("h100/first"), example("h100/second"), "").verdict, Verdict::pass);
+  EXPECT_NE(compare(example("h100/second"), example("h100/first"), "").verdict, Verdict::fail);
 }
 
 TEST(Examples, ReplayedSlowdownsStandOutOfTheRealNoise) {
@@ -58,9 +58,9 @@ TEST(Examples, ReplayedSlowdownsStandOutOfTheRealNoise) {
                                      {"roundtrip.launch_sync", 1.2},
                                      {"graph.line100.repeat_launch_call", 1.2},
                                      {"enqueue.empty_kernel.eager_call", 1.2}}) {
-    cuconform::Run after = example("h200/second");
+    cuconform::Run after = example("h100/second");
     replay(after, name, factor);
-    const MetricChange worst = compare(example("h200/first"), after, "").gpus.at(0).metrics.at(0);
+    const MetricChange worst = compare(example("h100/first"), after, "").gpus.at(0).metrics.at(0);
     EXPECT_EQ(worst.name, name);
     EXPECT_EQ(worst.verdict, Verdict::fail);
   }

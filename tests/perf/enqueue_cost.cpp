@@ -86,14 +86,13 @@ double call_time(const Stream& stream, const std::function<void()>& calls) {
 
 PERF_TEST(EnqueueCost, PerOperationIsWithinBounds,
           .promise = "Queueing kernels and copies costs the host little, one by one and as a graph",
-          .metrics = {"enqueue.*"}) {
+          .metrics = {"enqueue.*_call", "enqueue.*.graph_to_eager", "enqueue.*.total_*"}) {
   constexpr int batch = 100;
   // Queued in one go, that many would fill the queue, and the time would be that of the work.
   constexpr double batches_in_total = 10'000.0 / batch;
   const Stream& stream = bench.stream();
   const Work work(stream);
-  const std::vector<Operation> operations = work.operations();
-  for (const Operation& operation : operations) {
+  for (const Operation& operation : work.operations()) {
     const GraphExec exec(work.capture(operation, batch));
     const auto round = [&] {
       const double eager = call_time(stream, [&] { operation.repeat(batch); });
@@ -114,12 +113,26 @@ PERF_TEST(EnqueueCost, PerOperationIsWithinBounds,
     work.expect_performs(operation, batch, [&] { operation.repeat(batch); });
     work.expect_performs(operation, batch, [&] { exec.run(stream); });
   }
+}
 
-  const LatchedTimer timer(stream.get());
-  const Operation& empty = operations.front();
-  bench.sample(12, [&] {
-    bench.record(empty.metric("eager_device"), timer.time([&] { empty.repeat(200); }) / 200);
+PERF_TEST(
+    EnqueueCost, EagerKernelsFollowClosely,
+    .promise = "Kernels that were launched one by one follow each other closely on the device",
+    .metrics = {"enqueue.empty_kernel.eager_device"}) {
+  constexpr int launches = 200;
+  const Stream& stream = bench.stream();
+  bench.sample_across_contexts(8, [&] {
+    const double time = LatchedTimer(stream.get()).time([&] {
+      for (int i = 0; i < launches; ++i) {
+        launch(kernels::empty, stream.get());
+      }
+    });
+    bench.record("enqueue.empty_kernel.eager_device", time / launches);
   });
+  const PinnedBuffer<> written(1);
+  launch(kernels::store, stream.get(), written.data(), 7);
+  stream.synchronize();
+  EXPECT_EQ(written[0], 7U) << "the last context runs no kernel";
 }
 
 }  // namespace
