@@ -9,6 +9,9 @@ namespace {
 
 // Beyond what sharing a core has cost any call whose margin is less.
 constexpr double most_cost_of_sharing = 3;
+// On a quiet link all samples of a pinned copy lie within 1.6%. Another tenant can be steady for a
+// whole test, so that one stray sample, in either of two runs, is all that shows of it.
+constexpr double quiet_link_range = 0.02;
 
 }  // namespace
 
@@ -18,9 +21,16 @@ std::optional<Interference> shared_link_in(const Gpu& gpu, const Metric& metric)
   }
   for (const char* name : {"copy.h2d.64MiB", "copy.d2h.64MiB"}) {
     const MetricResult* witness = find_named(gpu.metrics, name);
-    if (const Interference* seen =
-            witness == nullptr ? nullptr : shared_link_of(witness->measured)) {
-      return Interference{seen->kind, fmt::format("in {}, {}", name, seen->evidence)};
+    if (witness == nullptr) {
+      continue;
+    }
+    const std::vector<double>& samples = witness->measured.samples;
+    const double range = quantile(samples, 1) / quantile(samples, 0) - 1;
+    if (range > quiet_link_range || shared_link_of(witness->measured) != nullptr) {
+      return Interference{
+          Interference::Kind::link,
+          fmt::format("the samples of {} lie {:.1f}% apart, as when the link is shared", name,
+                      range * 100)};
     }
   }
   return std::nullopt;

@@ -129,6 +129,25 @@ TEST_F(Comparing, SharedLinkLeavesOnlyTheLinksMetricsOpen) {
   EXPECT_EQ(result().exit_code, ExitCode::fail);
 }
 
+TEST_F(Comparing, OneDipInEitherRunShowsASharedLink) {
+  const auto upload = [](Gpu& gpu, double rate, double lowest) {
+    std::vector samples(24, rate);
+    samples[8] = lowest;
+    find_named(gpu.metrics, link_metric)->measured =
+        estimate(*find_metric(link_metric), samples, {});
+  };
+  upload(then, 53, 52.2);
+  upload(now, 48.8, 48.1);
+  EXPECT_EQ(result().exit_code, ExitCode::fail) << "a quiet link dips this far";
+  upload(then, 53, 51.5);
+  EXPECT_EQ(result().exit_code, ExitCode::inconclusive);
+  upload(now, 53, 52.2);
+  EXPECT_EQ(result().exit_code, ExitCode::pass);
+  upload(then, 53, 52.2);
+  upload(now, 48.8, 47.5);
+  EXPECT_EQ(result().exit_code, ExitCode::inconclusive);
+}
+
 TEST_F(Comparing, DisturbedEarlierRunProvesNothing) {
   then.metrics[1].measured.interference = {{Interference::Kind::cpu, "busy"}};
   EXPECT_EQ(result().exit_code, ExitCode::inconclusive);
