@@ -66,10 +66,13 @@ PERF_TEST(GraphCost, Line100IsWithinBounds,
   const Stream second;
   const GraphTrial elsewhere(shape_named("line100"), second);
   const GraphTrial trial(shape_named("line100"), bench.stream());
-  bench.sample(8, [&] {
+  const auto round = [&] {
     elsewhere.device_time(GraphStep::upload);
-    bench.record("graph.line100.two_streams_device", trial.device_time(GraphStep::repeat_launch));
-  });
+    return trial.device_time(GraphStep::repeat_launch);
+  };
+  // The slower regime sets in only after up to three samples, so the first eight are not recorded.
+  bench.sample(8, round);
+  bench.sample(8, [&] { bench.record("graph.line100.two_streams_device", round()); });
 }
 
 PERF_TEST(
