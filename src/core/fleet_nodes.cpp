@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <atomic>
 #include <cmath>
-#include <cstring>
 #include <map>
 #include <mutex>
 #include <set>
@@ -14,9 +13,9 @@
 #include <utility>
 
 #include "core/baseline.hpp"
+#include "core/estimate.hpp"
 #include "core/fleet_search.hpp"
 #include "core/hindsight.hpp"
-#include "core/json.hpp"
 #include "core/judge.hpp"
 #include "core/store.hpp"
 
@@ -46,34 +45,6 @@ class NamePool {
   std::set<std::shared_ptr<const Names>, ByContent> lists_;
 };
 
-// Samples are most of a record and the slowest part to parse, and the judge does not read them.
-// A quote inside a JSON string is escaped, so only keys can match.
-std::string without_samples(const std::string& text) {
-  std::string rest;
-  std::size_t copied = 0;
-  for (std::size_t at = text.find('[', 1); at != std::string::npos; at = text.find('[', at + 1)) {
-    const std::string_view key(text.data(), text.find_last_not_of(' ', at - 1) + 1);
-    if (key.ends_with(R"("samples":)") || key.ends_with(R"("reference":)")) {
-      const std::size_t end = at + 1 + std::strspn(&text[at + 1], "0123456789.,e+- \r\n");
-      if (text[end] == ']') {
-        rest.append(text, copied, at + 1 - copied);
-        copied = end;
-      }
-    }
-  }
-  return rest.append(text, copied);
-}
-
-Run load_without_samples(const fs::path& file) {
-  const std::string text = read_file(file, max_record_bytes);
-  try {
-    return from_json_text<Run>(without_samples(text), file.string());
-  } catch (const InputError&) {
-    // For an error whose position is the file's.
-    return from_json_text<Run>(text, file.string());
-  }
-}
-
 std::string trouble_of(const Problem& problem) {
   return problem.kind == Problem::Kind::cuda_cannot_start ? "CUDA cannot start: " + problem.cause
                                                           : problem.cause;
@@ -102,6 +73,18 @@ std::string trouble_of(const Gpu& gpu, bool strict) {
              : text;
 }
 
+void note_doubt(const Metric& metric, const std::vector<double>& samples, Reading& reading) {
+  const double value = quantile(samples, metric.quantile);
+  const auto gap = [](double ratio) {
+    return std::isfinite(ratio) && ratio > 1 ? static_cast<float>(std::log(ratio)) : 0.0F;
+  };
+  reading.may_be_better = gap(value / quantile(samples, 0.25));
+  reading.may_be_worse = gap(quantile(samples, 0.75) / value);
+  if (metric.better == Better::higher) {
+    std::swap(reading.may_be_better, reading.may_be_worse);
+  }
+}
+
 std::vector<Reading> readings_of(const Gpu& gpu) {
   std::vector<Reading> readings(all_metrics().size());
   for (const MetricResult& metric : gpu.metrics) {
@@ -114,6 +97,7 @@ std::vector<Reading> readings_of(const Gpu& gpu) {
     if (declared->has_relative() && metric.measured.relative > 0) {
       reading.relative = *metric.measured.relative;
     }
+    note_doubt(*declared, metric.measured.samples, reading);
     if (shared_link_in(gpu, *declared)) {
       reading.interference = Interference::Kind::link;
     }
@@ -142,7 +126,7 @@ Names checked_on(Gpu& gpu) {
 }
 
 FleetNode read_node(const fs::path& file, NamePool& pool) {
-  Run run = load_without_samples(file);
+  Run run = load_run(file);
   const Verdict recorded = run.verdict;
   judge(run);
   FleetNode node{

@@ -19,6 +19,9 @@ struct Reading {
   double relative = 0;
   // Of a kind that can affect the metric; the link's only if there is no other.
   std::optional<Interference::Kind> interference;
+  // How far the better and the worse quartile of its samples lie beyond the value, as logarithms.
+  float may_be_better = 0;
+  float may_be_worse = 0;
 };
 
 struct FleetGpu {

@@ -150,9 +150,10 @@ TEST_F(FleetRules, SharedLinkLeavesItsSteadyOutliersInconclusiveToo) {
     gpu.metrics.push_back(metric_of("pipeline.serial.time", gpu.index == 0 ? 1000 : 640));
     gpu.metrics.back().bound = {.max = 5000};
   }
+  Measurement& upload = find_named(runs[0].gpus[0].metrics, link_metric)->measured;
+  upload = estimate(*find_metric(link_metric), {54, 54, 54}, {});
   EXPECT_EQ(judged(runs).verdict, Verdict::fail);
-  find_named(runs[0].gpus[0].metrics, link_metric)->measured.interference = {
-      {Interference::Kind::link, "scatter"}};
+  upload.interference = {{Interference::Kind::link, "scatter"}};
   EXPECT_EQ(judged(runs).verdict, Verdict::inconclusive);
 }
 
@@ -245,6 +246,39 @@ TEST_F(FleetRules, ALuckyEarlierFigureIsNoBaseline) {
   Runs before = nodes(2);
   scale(before[0].gpus[0], device_metric, 0.8);
   EXPECT_EQ(judged(nodes(2), before).verdict, Verdict::pass);
+}
+
+TEST_F(FleetRules, AFewLuckySamplesAreNoBaseline) {
+  const auto with = [](const std::vector<double>& samples) {
+    Runs runs = nodes(2);
+    for (cuconform::Run& run : runs) {
+      for (Gpu& gpu : run.gpus) {
+        find_named(gpu.metrics, device_metric)->measured = metric_of(device_metric, 52).measured;
+      }
+    }
+    find_named(runs[0].gpus[0].metrics, device_metric)->measured =
+        estimate(*find_metric(device_metric), samples, {});
+    return runs;
+  };
+  EXPECT_EQ(judged(with({54}), with({50, 50, 50, 54, 54})).verdict, Verdict::pass);
+  EXPECT_EQ(judged(with({54}), with({50, 50, 50, 50, 50})).verdict, Verdict::fail);
+}
+
+TEST_F(FleetRules, AHostsBadMomentMakesNoOutlier) {
+  const std::string wait = "graph.line20.repeat_launch_total";
+  const auto with_waits = [&](const std::vector<double>& samples) {
+    Runs runs = nodes(2);
+    for (cuconform::Run& run : runs) {
+      for (Gpu& gpu : run.gpus) {
+        gpu.metrics.push_back(metric_of(wait, 16));
+        gpu.metrics.back().bound = {.max = 500};
+      }
+    }
+    runs[0].gpus[0].metrics.back().measured = estimate(*find_metric(wait), samples, {});
+    return runs;
+  };
+  EXPECT_THAT(outliers(with_waits({16, 16, 16, 80, 80, 80, 80, 80})), IsEmpty());
+  EXPECT_THAT(outliers(with_waits({16, 80, 80, 80, 80, 80, 80, 80})), ElementsAre("node0 GPU 0"));
 }
 
 TEST_F(FleetRules, GpusPairByUuidWhereverTheyMove) {
