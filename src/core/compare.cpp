@@ -147,8 +147,8 @@ class Pairing {
     if (const std::optional<Bound> bound = derive_bound(declared, {then.measured}, fit_)) {
       now.bound = bound;
     }
-    note(shared_link_in(before_, declared), then);
-    note(shared_link_in(after_, declared), now);
+    note(link_before_, then);
+    note(link_after_, now);
     if (fit_ == Fit::baseline) {
       note(slower_cores(declared, then.measured, now.measured), now);
     }
@@ -187,6 +187,8 @@ class Pairing {
   const Gpu& after_;
   const Run& later_run_;
   Fit fit_;
+  std::optional<Interference> link_before_ = shared_link_in(before_);
+  std::optional<Interference> link_after_ = shared_link_in(after_);
 };
 
 const Gpu* with_uuid(const Run& run, const std::string& uuid) {

@@ -87,6 +87,7 @@ void note_doubt(const Metric& metric, const std::vector<double>& samples, Readin
 
 std::vector<Reading> readings_of(const Gpu& gpu) {
   std::vector<Reading> readings(all_metrics().size());
+  const bool link_is_shared = shared_link_in(gpu).has_value();
   for (const MetricResult& metric : gpu.metrics) {
     const Metric* declared = find_metric(metric.name);
     if (declared == nullptr || declared->informational || !has_figure(metric)) {
@@ -98,7 +99,7 @@ std::vector<Reading> readings_of(const Gpu& gpu) {
       reading.relative = *metric.measured.relative;
     }
     note_doubt(*declared, metric.measured.samples, reading);
-    if (shared_link_in(gpu, *declared)) {
+    if (link_is_shared && declared->limit == Limit::link) {
       reading.interference = Interference::Kind::link;
     }
     for (const Interference& seen : relevant_interference(metric, metric.measured)) {

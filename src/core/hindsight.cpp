@@ -15,10 +15,7 @@ constexpr double quiet_link_range = 0.02;
 
 }  // namespace
 
-std::optional<Interference> shared_link_in(const Gpu& gpu, const Metric& metric) {
-  if (metric.limit != Limit::link) {
-    return std::nullopt;
-  }
+std::optional<Interference> shared_link_in(const Gpu& gpu) {
   for (const char* name : {"copy.h2d.64MiB", "copy.d2h.64MiB"}) {
     const MetricResult* witness = find_named(gpu.metrics, name);
     if (witness == nullptr) {

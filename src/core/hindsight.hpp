@@ -8,9 +8,9 @@
 
 namespace cuconform {
 
-// For a metric that the link limits. The pinned copies show other tenants far sooner than the
-// samples of a shorter or a mixed workload do.
-std::optional<Interference> shared_link_in(const Gpu& gpu, const Metric& metric);
+// It holds for every metric that the link limits. The pinned copies show other tenants far sooner
+// than the samples of a shorter or a mixed workload do.
+std::optional<Interference> shared_link_in(const Gpu& gpu);
 
 // If `now` ran on slower cores than `then` on the same machine, and is no worse than that explains.
 std::optional<Interference> slower_cores(const Metric& metric, const Measurement& then,
