@@ -110,7 +110,7 @@ class Catalogue : Kinds {
       add("enqueue.{}.total_saved", restated(host_wait, Better::higher),
           "Eager less graph total, for {}", work);
     }
-    // Each context draws its own figure from a range of 15%, whose top is the steadiest point.
+    // Each context draws its own figure from a range of 16%, whose top is the steadiest point.
     Metric slowest_context = with_margin(device_time, 0.25);
     slowest_context.quantile = 1;
     add("enqueue.empty_kernel.eager_device", slowest_context,
