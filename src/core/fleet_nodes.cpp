@@ -74,6 +74,10 @@ std::string trouble_of(const Gpu& gpu, bool strict) {
 }
 
 void note_doubt(const Metric& metric, const std::vector<double>& samples, Reading& reading) {
+  // The others say nothing of a figure that is meant to be the worst of its samples.
+  if (metric.quantile == 1) {
+    return;
+  }
   const double value = quantile(samples, metric.quantile);
   const auto gap = [](double ratio) {
     return std::isfinite(ratio) && ratio > 1 ? static_cast<float>(std::log(ratio)) : 0.0F;

@@ -118,8 +118,8 @@ double heat_of(const MetricChange& change) {
 void judge_reading(const Metric& metric, const Reading& base, const Reading& now, double room,
                    Standing& standing) {
   // With no second attempt, a few samples must not decide: neither lucky ones of the baseline, nor
-  // those that met a host's bad moment.
-  room += base.may_be_worse + (metric.limit == Limit::host ? now.may_be_better : 0);
+  // stray slow ones. A link that scatters is inconclusive instead.
+  room += base.may_be_worse + (metric.limit == Limit::link ? 0 : now.may_be_better);
   const bool relative = by_relative(base, now);
   MetricResult result{.name = metric.name,
                       .unit = metric.unit,

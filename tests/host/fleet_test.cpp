@@ -264,21 +264,28 @@ TEST_F(FleetRules, AFewLuckySamplesAreNoBaseline) {
   EXPECT_EQ(judged(with({54}), with({50, 50, 50, 50, 50})).verdict, Verdict::fail);
 }
 
-TEST_F(FleetRules, AHostsBadMomentMakesNoOutlier) {
-  const std::string wait = "graph.line20.repeat_launch_total";
-  const auto with_waits = [&](const std::vector<double>& samples) {
+TEST_F(FleetRules, StraySlowSamplesMakeNoOutlier) {
+  const auto with = [](const std::string& name, const std::vector<double>& samples) {
     Runs runs = nodes(2);
     for (cuconform::Run& run : runs) {
       for (Gpu& gpu : run.gpus) {
-        gpu.metrics.push_back(metric_of(wait, 16));
+        gpu.metrics.push_back(metric_of(name, 16));
         gpu.metrics.back().bound = {.max = 500};
       }
     }
-    runs[0].gpus[0].metrics.back().measured = estimate(*find_metric(wait), samples, {});
+    runs[0].gpus[0].metrics.back().measured = estimate(*find_metric(name), samples, {});
     return runs;
   };
-  EXPECT_THAT(outliers(with_waits({16, 16, 16, 80, 80, 80, 80, 80})), IsEmpty());
-  EXPECT_THAT(outliers(with_waits({16, 80, 80, 80, 80, 80, 80, 80})), ElementsAre("node0 GPU 0"));
+  const std::vector<double> some_slow{16, 16, 16, 80, 80, 80, 80, 80};
+  for (const char* name :
+       {"graph.line20.repeat_launch_total", "graph.fork4x25.repeat_launch_device"}) {
+    EXPECT_THAT(outliers(with(name, some_slow)), IsEmpty()) << name;
+    EXPECT_THAT(outliers(with(name, {16, 80, 80, 80, 80, 80, 80, 80})), ElementsAre("node0 GPU 0"))
+        << name;
+  }
+  EXPECT_THAT(outliers(with("enqueue.empty_kernel.eager_device", some_slow)),
+              ElementsAre("node0 GPU 0"))
+      << "its figure is the slowest sample";
 }
 
 TEST_F(FleetRules, GpusPairByUuidWhereverTheyMove) {
