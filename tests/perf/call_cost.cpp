@@ -28,10 +28,7 @@ PERF_TEST(CallCost, RoundTripsAreWithinBounds,
                    stream.synchronize();
                  }));
   });
-  const PinnedBuffer<> written(1);
-  launch(kernels::store, stream.get(), written.data(), 7);
-  stream.synchronize();
-  EXPECT_EQ(written[0], 7U) << "the wait ended before the kernel had run";
+  expect_kernel_runs(stream);
 
   static std::atomic<int> calls;
   calls = 0;

@@ -129,10 +129,7 @@ PERF_TEST(
     });
     bench.record("enqueue.empty_kernel.eager_device", time / launches);
   });
-  const PinnedBuffer<> written(1);
-  launch(kernels::store, stream.get(), written.data(), 7);
-  stream.synchronize();
-  EXPECT_EQ(written[0], 7U) << "the last context runs no kernel";
+  expect_kernel_runs(stream);
 }
 
 }  // namespace
