@@ -160,10 +160,13 @@ class Pairing {
       change.reason += "; " + relevant_interference(now, now.measured).front().evidence;
     }
     // A slow earlier figure would let a regression through. A shared link has widened the margin
-    // instead, and leaves open what lies beyond it.
+    // instead: that leaves open what lies beyond it, and a loss that only it would let through.
+    const bool passes = change.verdict == Verdict::pass;
+    const bool open_on_shared_link =
+        change.verdict == Verdict::fail ||
+        (passes && fit_ == Fit::baseline && !comes_near(declared, then.measured, now.measured));
     for (const Interference& seen : relevant_interference(then, then.measured)) {
-      if (change.verdict ==
-          (seen.kind == Interference::Kind::link ? Verdict::fail : Verdict::pass)) {
+      if (seen.kind == Interference::Kind::link ? open_on_shared_link : passes) {
         change.verdict = Verdict::inconclusive;
         change.reason = "the earlier run was disturbed: " + seen.evidence;
       }

@@ -12,6 +12,10 @@ namespace cuconform {
 // than the samples of a shorter or a mixed workload do.
 std::optional<Interference> shared_link_in(const Gpu& gpu);
 
+// Whether any sample of `now` is within the metric's least margin of the figure of `then`. Other
+// tenants only slow a link, so one such sample shows that it can still do as much.
+bool comes_near(const Metric& metric, const Measurement& then, const Measurement& now);
+
 // If `now` ran on slower cores than `then` on the same machine, and is no worse than that explains.
 std::optional<Interference> slower_cores(const Metric& metric, const Measurement& then,
                                          const Measurement& now);

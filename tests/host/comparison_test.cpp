@@ -148,6 +148,18 @@ TEST_F(Comparing, OneDipInEitherRunShowsASharedLink) {
   EXPECT_EQ(result().exit_code, ExitCode::inconclusive);
 }
 
+TEST_F(Comparing, MarginThatASharedLinkWidenedHidesNoLoss) {
+  const auto upload = [](Gpu& gpu, const std::vector<double>& samples) {
+    find_named(gpu.metrics, link_metric)->measured =
+        estimate(*find_metric(link_metric), samples, {});
+  };
+  upload(then, {49, 49, 50, 53, 53});
+  upload(now, {43, 43, 43, 43, 43});
+  EXPECT_EQ(result().exit_code, ExitCode::inconclusive);
+  upload(now, {43, 43, 43, 43, 49});
+  EXPECT_EQ(result().exit_code, ExitCode::pass) << "the link can still do as much";
+}
+
 TEST_F(Comparing, DisturbedEarlierRunProvesNothing) {
   then.metrics[1].measured.interference = {{Interference::Kind::cpu, "busy"}};
   EXPECT_EQ(result().exit_code, ExitCode::inconclusive);
