@@ -19,6 +19,8 @@ constexpr double between_boots = 0.02;
 // One run among thousands meets a host's bad moment, which a baseline's second attempt would pass.
 constexpr double link_slack = 0.30;
 constexpr double host_slack = 0.50;
+// A shared core can take twice as long, and can pass for a quiet one.
+constexpr double least_host_factor = 2;
 // Distances between the quartiles; 4 is 5.4 standard deviations of normal noise.
 constexpr double fence = 4;
 // A device metric's margin is for its noisiest known machine. This many peers show how steady it is
@@ -37,7 +39,7 @@ double slack(const Metric& metric, double on_device) {
     case Limit::link:
       return std::log1p(link_slack);
     case Limit::host:
-      return std::log1p(host_slack);
+      return std::log(std::max(1 + host_slack, least_host_factor / (1 + metric.margin)));
     case Limit::setting:
       break;
   }

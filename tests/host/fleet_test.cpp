@@ -166,6 +166,17 @@ TEST_F(FleetRules, OnlyWorseIsAnOutlierWhicheverWayTheMetricPoints) {
   EXPECT_THAT(outliers(runs), ElementsAre("node1 GPU 2", "node1 GPU 3"));
 }
 
+TEST_F(FleetRules, WhatASharedCoreCanCostMakesNoOutlier) {
+  Runs runs = nodes(2);
+  const auto take = [&](int index, double time) {
+    find_named(runs[0].gpus[index].metrics, host_metric)->measured =
+        metric_of(host_metric, time).measured;
+  };
+  take(0, 80 * 1.85);
+  take(1, 80 * 2.2);
+  EXPECT_THAT(outliers(runs), ElementsAre("node0 GPU 1"));
+}
+
 TEST_F(FleetRules, PeersShareTheModelAndForHostFiguresTheCpu) {
   Runs runs = nodes(6);
   runs[1].machine.cpu = "Slower CPU";
