@@ -63,11 +63,14 @@ class Catalogue : Kinds {
     on_quiet_cores("roundtrip.launch_sync", 0.12);
     on_quiet_cores("enqueue.empty_kernel.eager_call", 0.12);
     on_quiet_cores("enqueue.empty_kernel.graph_call", 0.25);
-    on_quiet_cores("graph.line100.capture", 0.25);
-    on_quiet_cores("graph.line100.instantiate", 0.12);
-    on_quiet_cores("graph.line100.first_launch_call", 0.40);
-    on_quiet_cores("graph.line100.repeat_launch_call", 0.12);
-    on_quiet_cores("graph.line100.upload_call", 0.40);
+    // Of the 48 that are sought. The cores that pass for quiet on a crowded host slow these calls
+    // by up to a half, and those above by a twentieth.
+    constexpr std::size_t fewest = 36;
+    on_quiet_cores("graph.line100.capture", 0.25, fewest);
+    on_quiet_cores("graph.line100.instantiate", 0.12, fewest);
+    on_quiet_cores("graph.line100.first_launch_call", 0.40, fewest);
+    on_quiet_cores("graph.line100.repeat_launch_call", 0.12, fewest);
+    on_quiet_cores("graph.line100.upload_call", 0.40, fewest);
     // Whatever shares the core empties its caches during the long wait between two of these.
     named("graph.line1000.repeat_launch_call").margin = 2.5;
   }
@@ -86,11 +89,12 @@ class Catalogue : Kinds {
 
   // Its test must use `Bench::sample_on_quiet_cores`. There, most of what still moves the reference
   // is its own noise, and the few samples that were disturbed all lie above the rest.
-  void on_quiet_cores(std::string_view name, double margin) {
+  void on_quiet_cores(std::string_view name, double margin, std::size_t fewest_samples = 0) {
     Metric& metric = named(name);
     metric.cpu_exponent /= 2;
     metric.quantile = 0.25;
     metric.margin = margin;
+    metric.fewest_samples = fewest_samples;
   }
 
   void enqueue() {

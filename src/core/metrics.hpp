@@ -1,6 +1,7 @@
 // Each metric is declared once, in metrics.cpp. Validation, reports and docs derive from that.
 #pragma once
 
+#include <cstddef>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -31,6 +32,8 @@ struct Metric {
   double quantile = 0.5;
   // The least margin of a baseline, as a share of the value.
   double margin = 0;
+  // With fewer samples than this, its search for quiet cores met a crowded host.
+  std::size_t fewest_samples = 0;
   // It only restates other metrics, and has no bound.
   bool informational = false;
   std::string meaning;

@@ -105,7 +105,7 @@ TEST_F(Comparing, KnownIssueMayShowAnyListedSymptomButNoOther) {
 TEST_F(Comparing, SlowerCallOnAMuchSlowerCpuIsInconclusive) {
   const auto take = [](Gpu& gpu, double value, double reference) {
     find_named(gpu.metrics, host_metric)->measured =
-        estimate(*find_metric(host_metric), {value}, {reference});
+        estimate(*find_metric(host_metric), std::vector(48, value), std::vector(48, reference));
   };
   take(then, 100, 32);
   take(now, 190, 46);
@@ -116,6 +116,16 @@ TEST_F(Comparing, SlowerCallOnAMuchSlowerCpuIsInconclusive) {
   EXPECT_EQ(result().exit_code, ExitCode::fail) << "no sharing costs that much";
   take(now, 120, 46);
   EXPECT_EQ(result().exit_code, ExitCode::pass);
+}
+
+TEST_F(Comparing, CrowdedHostIsNeitherAnAlarmNorABaseline) {
+  const Measurement crowded =
+      estimate(*find_metric(host_metric), std::vector(13, 80 * 1.45), std::vector(13, 50.0));
+  find_named(now.metrics, host_metric)->measured = crowded;
+  EXPECT_EQ(result().exit_code, ExitCode::inconclusive);
+  find_named(then.metrics, host_metric)->measured = crowded;
+  measure(host_metric, 80 * 1.25);
+  EXPECT_EQ(result().exit_code, ExitCode::inconclusive);
 }
 
 TEST_F(Comparing, SharedLinkLeavesOnlyTheLinksMetricsOpen) {

@@ -1,5 +1,7 @@
 #include "tests/host/support/records.hpp"
 
+#include <algorithm>
+
 #include "core/estimate.hpp"
 #include "core/judge.hpp"
 
@@ -7,12 +9,13 @@ namespace cuconform {
 
 MetricResult metric_of(const std::string& name, double value) {
   const Metric& metric = *find_metric(name);
-  const std::vector<double> reference(metric.has_relative() ? 5 : 0, 50);
+  const std::size_t count = std::max<std::size_t>(5, metric.fewest_samples);
+  const std::vector<double> reference(metric.has_relative() ? count : 0, 50);
   return {.name = name,
           .unit = metric.unit,
           .test = "Speed.IsWithinBounds",
           .informational = metric.informational,
-          .measured = estimate(metric, std::vector<double>(5, value), reference)};
+          .measured = estimate(metric, std::vector(count, value), reference)};
 }
 
 Run green_run() {
