@@ -176,9 +176,7 @@ class Pairing {
     }
     change.relative = now.bound->max_relative && now.measured.relative && then.measured.relative;
     const double base = change.relative ? *then.measured.relative : *change.before;
-    const auto worse_by = [&](double figure) {
-      return (declared.better == Better::lower ? figure / base : base / figure) - 1;
-    };
+    const auto worse_by = [&](double figure) { return declared.worse_factor(base, figure) - 1; };
     const Bound& bound = *now.bound;
     const std::optional<double>& raw_limit =
         declared.better == Better::lower ? bound.max : bound.min;

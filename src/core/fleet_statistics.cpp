@@ -56,9 +56,8 @@ bool by_relative(const Reading& base, const Reading& now) {
 }
 
 double difference(const Metric& metric, const Reading& base, const Reading& now) {
-  const double ratio =
-      by_relative(base, now) ? now.relative / base.relative : now.value / base.value;
-  return metric.better == Better::lower ? std::log(ratio) : -std::log(ratio);
+  return std::log(by_relative(base, now) ? metric.worse_factor(base.relative, now.relative)
+                                         : metric.worse_factor(base.value, now.value));
 }
 
 // The distance between the quartiles, from the better half alone: faults only make things worse,

@@ -15,10 +15,6 @@ constexpr double most_cost_of_sharing = 3;
 // whole test, so that one stray sample, in either of two runs, is all that shows of it.
 constexpr double quiet_link_range = 0.02;
 
-double worse_factor(const Metric& metric, double then, double now) {
-  return metric.better == Better::lower ? now / then : then / now;
-}
-
 }  // namespace
 
 std::optional<Interference> shared_link_in(const Gpu& gpu) {
@@ -41,7 +37,7 @@ std::optional<Interference> shared_link_in(const Gpu& gpu) {
 
 bool comes_near(const Metric& metric, const Measurement& then, const Measurement& now) {
   return std::ranges::any_of(now.samples, [&](double sample) {
-    return worse_factor(metric, *then.value, sample) <= 1 + metric.margin;
+    return metric.worse_factor(*then.value, sample) <= 1 + metric.margin;
   });
 }
 
@@ -50,7 +46,7 @@ std::optional<Interference> slower_cores(const Metric& metric, const Measurement
   if (then.reference.empty() || now.reference.empty() || !then.value || !now.value) {
     return std::nullopt;
   }
-  const double worse = worse_factor(metric, *then.value, *now.value);
+  const double worse = metric.worse_factor(*then.value, *now.value);
   // By the quartiles, as a median tips over once half of the samples have changed their kind.
   const double slower = quantile(now.reference, 0.75) / quantile(then.reference, 0.25);
   if (slower <= quiet_reference_factor || worse > most_cost_of_sharing) {

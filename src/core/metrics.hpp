@@ -40,6 +40,11 @@ struct Metric {
 
   bool has_relative() const { return cpu_exponent > 0; }
   bool is_ratio() const { return unit == "ratio"; }
+
+  // Above 1 if `now` is worse than `then`.
+  double worse_factor(double then, double now) const {
+    return better == Better::lower ? now / then : then / now;
+  }
 };
 
 const std::vector<Metric>& all_metrics();
