@@ -8,6 +8,7 @@
 
 #include "core/environment.hpp"
 #include "core/errors.hpp"
+#include "core/hindsight.hpp"
 #include "core/store.hpp"
 #include "runner/launch.hpp"
 #include "runner/merge.hpp"
@@ -67,7 +68,18 @@ Run Rig::run_entries(const std::string& name, const std::string& pattern,
   return load_run(out_ / name);
 }
 
-Run Rig::measure(const std::string& name, const std::string& test) const {
+Run Rig::measure(const std::string& name, const std::string& test) {
+  Run run = measure_once(test);
+  while (retakes_ < most_retakes && shared_link_in(run.gpus.front())) {
+    ++retakes_;
+    run = measure_once(test);
+  }
+  fs::create_directory(out_ / name);
+  save_run(run, out_ / name, IfExists::replace);
+  return run;
+}
+
+Run Rig::measure_once(const std::string& test) const {
   const Declaration& declared = *find_named(node_.declarations, test);
   const Gpu& listed = node_.gpus.front();
   const Launch launch{
@@ -76,8 +88,6 @@ Run Rig::measure(const std::string& name, const std::string& test) const {
   run.gpus = {
       judge_outcome(run_tests(launch).front(), listed.name, run, Thresholds::load(tree_, {}))};
   run.gpus.front().uuid = listed.uuid;
-  fs::create_directory(out_ / name);
-  save_run(run, out_ / name, IfExists::replace);
   return run;
 }
 

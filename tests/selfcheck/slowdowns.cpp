@@ -39,7 +39,7 @@ constexpr std::array<Row, 6> matrix{{
 }};
 
 // Whether `compare` catches it in enough of the tries, each against a clean run of its own.
-bool is_caught(const Rig& rig, const Row& row, int percent, const std::vector<Run>& clean) {
+bool is_caught(Rig& rig, const Row& row, int percent, const std::vector<Run>& clean) {
   std::vector<double> seen;
   int misses = 0;
   int inconclusive = 0;
@@ -69,7 +69,7 @@ bool is_caught(const Rig& rig, const Row& row, int percent, const std::vector<Ru
 }
 
 // Walks down from a goal that was met while it is caught, or else up until it is.
-void find_smallest(const Rig& rig, const Row& row, bool met, const std::vector<Run>& clean) {
+void find_smallest(Rig& rig, const Row& row, bool met, const std::vector<Run>& clean) {
   if (met) {
     for (std::size_t step = goal; step > 0 && is_caught(rig, row, row.steps.at(step - 1), clean);
          --step) {
@@ -104,7 +104,7 @@ std::vector<std::string> slowdown_names() {
   return names;
 }
 
-bool check_slowdowns(const Rig& rig, const std::vector<std::string>& faults) {
+bool check_slowdowns(Rig& rig, const std::vector<std::string>& faults) {
   std::vector<Row> rows;
   std::ranges::copy_if(matrix, std::back_inserter(rows),
                        [&](const Row& row) { return std::ranges::count(faults, row.fault) > 0; });
@@ -125,6 +125,10 @@ bool check_slowdowns(const Rig& rig, const std::vector<std::string>& faults) {
   }
   for (const Row& row : rows) {
     find_smallest(rig, row, met[row.fault], clean[row.test]);
+  }
+  if (rig.retakes() > 0) {
+    fmt::print("The link was shared: {} runs were taken again, of at most {}\n", rig.retakes(),
+               Rig::most_retakes);
   }
   return all_well;
 }
