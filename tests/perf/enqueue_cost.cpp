@@ -37,7 +37,8 @@ class Work {
       launch(kernels::add_each, Shape::covering(words), stream_, target_.data(), target_.data(),
              words, 1);
     };
-    return {{"empty_kernel", [this] { launch(kernels::empty, stream_); }, 64},
+    // The launch call wanders over tenths of a second, so its samples span several.
+    return {{"empty_kernel", [this] { launch(kernels::empty, stream_); }, 192},
             {"busy_kernel", busy, 16, 0, 1},
             upload("copy_0B", 0),
             upload("copy_144KiB", 147'456),
