@@ -148,7 +148,7 @@ class Pairing {
       now.bound = bound;
     }
     note(link_before_, then);
-    note(link_after_, now);
+    note(bearing_on(declared, link_after_), now);
     if (fit_ == Fit::baseline) {
       note(slower_cores(declared, then.measured, now.measured), now);
     }
@@ -173,6 +173,12 @@ class Pairing {
     }
     if (!has_figure(now) || !now.bound) {
       return;
+    }
+    if (const auto doubt =
+            doubt_from_fastest(declared, then.measured, now.measured, change.verdict);
+        doubt && fit_ == Fit::baseline) {
+      change.verdict = Verdict::inconclusive;
+      change.reason += (change.reason.empty() ? "" : "; ") + *doubt;
     }
     change.relative = now.bound->max_relative && now.measured.relative && then.measured.relative;
     const double base = change.relative ? *then.measured.relative : *change.before;

@@ -14,6 +14,9 @@ constexpr double most_cost_of_sharing = 3;
 // On a quiet link all samples of a pinned copy lie within 1.6%. Another tenant can be steady for a
 // whole test, so that one stray sample, in either of two runs, is all that shows of it.
 constexpr double quiet_link_range = 0.02;
+constexpr double fastest_share = 0.1;
+// Crowding slows even the fastest samples, by up to this share of the scatter that it adds.
+constexpr double cost_of_scatter = 0.25;
 
 }  // namespace
 
@@ -33,6 +36,13 @@ std::optional<Interference> shared_link_in(const Gpu& gpu) {
     }
   }
   return std::nullopt;
+}
+
+std::optional<Interference> bearing_on(const Metric& metric, std::optional<Interference> link) {
+  if (link && metric.name.starts_with("copy.") && metric.limit == Limit::host) {
+    link->kind = Interference::Kind::cpu;
+  }
+  return link;
 }
 
 bool comes_near(const Metric& metric, const Measurement& then, const Measurement& now) {
@@ -56,6 +66,27 @@ std::optional<Interference> slower_cores(const Metric& metric, const Measurement
       Interference::Kind::cpu,
       fmt::format("cores were {:.0f}% slower than in the earlier run, as when they are shared",
                   (slower - 1) * 100)};
+}
+
+std::optional<std::string> doubt_from_fastest(const Metric& metric, const Measurement& then,
+                                              const Measurement& now, Verdict verdict) {
+  const bool on_quiet_cores = metric.has_relative() && metric.quantile < 0.5;
+  if (!on_quiet_cores) {
+    return std::nullopt;
+  }
+  const std::vector<double> earlier = relative_samples(metric, then);
+  const std::vector<double> later = relative_samples(metric, now);
+  const double slower = quantile(later, fastest_share) / quantile(earlier, fastest_share) - 1;
+  if (verdict == Verdict::pass && slower > metric.margin) {
+    return fmt::format("its fastest samples are {:.0f}% slower, which the rest do not bear out",
+                       slower * 100);
+  }
+  const double crowding = cost_of_scatter * std::max(0.0, scatter(later) - scatter(earlier));
+  if (verdict == Verdict::fail && slower <= metric.margin + crowding) {
+    return fmt::format("its fastest samples moved by only {:+.0f}%, as when cores are shared",
+                       slower * 100);
+  }
+  return std::nullopt;
 }
 
 }  // namespace cuconform

@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
 
+#include <cmath>
+
 #include "core/compare.hpp"
 #include "core/estimate.hpp"
 #include "core/judge.hpp"
@@ -18,6 +20,16 @@ class Comparing : public testing::Test {
 
   void measure(const std::string& name, double value) {
     find_named(now.metrics, name)->measured = metric_of(name, value).measured;
+  }
+
+  // The host metric's 48 samples rise evenly, on a CPU of one speed.
+  static void spread(Gpu& gpu, double fastest, double slowest) {
+    std::vector<double> samples(48);
+    for (int i = 0; i < 48; ++i) {
+      samples[i] = std::lerp(fastest, slowest, i / 47.0);
+    }
+    find_named(gpu.metrics, host_metric)->measured =
+        estimate(*find_metric(host_metric), samples, std::vector(48, 50.0));
   }
 
   cuconform::Run before = green_run();
@@ -126,6 +138,37 @@ TEST_F(Comparing, CrowdedHostIsNeitherAnAlarmNorABaseline) {
   find_named(then.metrics, host_metric)->measured = crowded;
   measure(host_metric, 80 * 1.25);
   EXPECT_EQ(result().exit_code, ExitCode::inconclusive);
+}
+
+TEST_F(Comparing, CallFailsOnlyIfItsFastestSamplesAreSlowerToo) {
+  spread(then, 100, 104);
+  spread(now, 100, 170);
+  EXPECT_EQ(result().exit_code, ExitCode::inconclusive);
+  spread(now, 108, 178);
+  EXPECT_EQ(result().exit_code, ExitCode::inconclusive) << "such scatter reaches the fastest";
+  spread(now, 120, 204);
+  EXPECT_EQ(result().exit_code, ExitCode::fail);
+  spread(now, 115, 119.6);
+  EXPECT_EQ(result().exit_code, ExitCode::fail);
+}
+
+TEST_F(Comparing, MarginThatACrowdedHostWidenedHidesNoSlowerCall) {
+  spread(then, 100, 170);
+  spread(now, 120, 170);
+  EXPECT_EQ(result().exit_code, ExitCode::inconclusive);
+  spread(now, 105, 170);
+  EXPECT_EQ(result().exit_code, ExitCode::pass);
+}
+
+TEST_F(Comparing, SharedLinkLeavesASlowPageableCopyOpen) {
+  then.metrics.push_back(metric_of("copy.h2d_pageable.8MiB", 11.6));
+  now.metrics.push_back(metric_of("copy.h2d_pageable.8MiB", 4.5));
+  EXPECT_EQ(result().exit_code, ExitCode::fail);
+  find_named(now.metrics, link_metric)->measured =
+      estimate(*find_metric(link_metric), {52, 53, 54, 54, 55}, {});
+  EXPECT_EQ(result().exit_code, ExitCode::inconclusive);
+  measure(host_metric, 80 * 1.2);
+  EXPECT_EQ(result().exit_code, ExitCode::fail) << "other host metrics are not excused";
 }
 
 TEST_F(Comparing, SharedLinkLeavesOnlyTheLinksMetricsOpen) {
