@@ -22,14 +22,18 @@ class Comparing : public testing::Test {
     find_named(now.metrics, name)->measured = metric_of(name, value).measured;
   }
 
+  static void sample(Gpu& gpu, const std::string& name, const std::vector<double>& samples,
+                     const std::vector<double>& reference = {}) {
+    find_named(gpu.metrics, name)->measured = estimate(*find_metric(name), samples, reference);
+  }
+
   // The host metric's 48 samples rise evenly, on a CPU of one speed.
   static void spread(Gpu& gpu, double fastest, double slowest) {
     std::vector<double> samples(48);
     for (int i = 0; i < 48; ++i) {
       samples[i] = std::lerp(fastest, slowest, i / 47.0);
     }
-    find_named(gpu.metrics, host_metric)->measured =
-        estimate(*find_metric(host_metric), samples, std::vector(48, 50.0));
+    sample(gpu, host_metric, samples, std::vector(48, 50.0));
   }
 
   cuconform::Run before = green_run();
@@ -116,8 +120,7 @@ TEST_F(Comparing, KnownIssueMayShowAnyListedSymptomButNoOther) {
 
 TEST_F(Comparing, SlowerCallOnAMuchSlowerCpuIsInconclusive) {
   const auto take = [](Gpu& gpu, double value, double reference) {
-    find_named(gpu.metrics, host_metric)->measured =
-        estimate(*find_metric(host_metric), std::vector(48, value), std::vector(48, reference));
+    sample(gpu, host_metric, std::vector(48, value), std::vector(48, reference));
   };
   take(then, 100, 32);
   take(now, 190, 46);
@@ -164,8 +167,7 @@ TEST_F(Comparing, SharedLinkLeavesASlowPageableCopyOpen) {
   then.metrics.push_back(metric_of("copy.h2d_pageable.8MiB", 11.6));
   now.metrics.push_back(metric_of("copy.h2d_pageable.8MiB", 4.5));
   EXPECT_EQ(result().exit_code, ExitCode::fail);
-  find_named(now.metrics, link_metric)->measured =
-      estimate(*find_metric(link_metric), {52, 53, 54, 54, 55}, {});
+  sample(now, link_metric, {52, 53, 54, 54, 55});
   EXPECT_EQ(result().exit_code, ExitCode::inconclusive);
   measure(host_metric, 80 * 1.2);
   EXPECT_EQ(result().exit_code, ExitCode::fail) << "other host metrics are not excused";
@@ -175,8 +177,7 @@ TEST_F(Comparing, SharedLinkLeavesOnlyTheLinksMetricsOpen) {
   then.metrics.push_back(metric_of("pipeline.serial.time", 640));
   now.metrics.push_back(metric_of("pipeline.serial.time", 750));
   EXPECT_EQ(result().exit_code, ExitCode::fail);
-  find_named(now.metrics, link_metric)->measured =
-      estimate(*find_metric(link_metric), {52, 53, 54, 54, 55}, {});
+  sample(now, link_metric, {52, 53, 54, 54, 55});
   EXPECT_EQ(result().exit_code, ExitCode::inconclusive);
   measure(device_metric, 52 * 1.05);
   EXPECT_EQ(result().exit_code, ExitCode::fail);
@@ -186,8 +187,7 @@ TEST_F(Comparing, OneDipInEitherRunShowsASharedLink) {
   const auto upload = [](Gpu& gpu, double rate, double lowest) {
     std::vector samples(24, rate);
     samples[8] = lowest;
-    find_named(gpu.metrics, link_metric)->measured =
-        estimate(*find_metric(link_metric), samples, {});
+    sample(gpu, link_metric, samples);
   };
   upload(then, 53, 52.2);
   upload(now, 48.8, 48.1);
@@ -202,14 +202,10 @@ TEST_F(Comparing, OneDipInEitherRunShowsASharedLink) {
 }
 
 TEST_F(Comparing, MarginThatASharedLinkWidenedHidesNoLoss) {
-  const auto upload = [](Gpu& gpu, const std::vector<double>& samples) {
-    find_named(gpu.metrics, link_metric)->measured =
-        estimate(*find_metric(link_metric), samples, {});
-  };
-  upload(then, {49, 49, 50, 53, 53});
-  upload(now, {43, 43, 43, 43, 43});
+  sample(then, link_metric, {49, 49, 50, 53, 53});
+  sample(now, link_metric, {43, 43, 43, 43, 43});
   EXPECT_EQ(result().exit_code, ExitCode::inconclusive);
-  upload(now, {43, 43, 43, 43, 49});
+  sample(now, link_metric, {43, 43, 43, 43, 49});
   EXPECT_EQ(result().exit_code, ExitCode::pass) << "the link can still do as much";
 }
 
