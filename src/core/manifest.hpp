@@ -8,6 +8,8 @@ namespace cuconform {
 
 enum class TestKind { conformance, perf, soak };
 
+inline constexpr double usual_deadline_seconds = 30;
+
 struct Declaration {
   // GoogleTest's full name: Suite.Test, or Suite.Test/case.
   std::string name;

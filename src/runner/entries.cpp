@@ -1,10 +1,46 @@
 #include "runner/entries.hpp"
 
 #include <algorithm>
+#include <iterator>
+#include <utility>
 
 #include "core/record.hpp"
 
 namespace cuconform {
+namespace {
+
+// ctest makes every line as wide as the longest name.
+constexpr std::size_t longest_shared_name = 50;
+
+bool runs_alone(const Declaration& test) {
+  return test.kind != TestKind::conformance || test.smoke;
+}
+
+bool can_share(const Entry& entry) {
+  return std::ranges::none_of(entry.tests, [](const Declaration& test) {
+    return runs_alone(test) || test.peers || test.deadline_seconds > usual_deadline_seconds;
+  });
+}
+
+bool fit_together(const Entry& one, const Entry& other) {
+  const Declaration& first = one.tests.front();
+  const Declaration& second = other.tests.front();
+  return can_share(one) && can_share(other) && first.binary == second.binary &&
+         first.area == second.area && one.name.size() + other.name.size() < longest_shared_name;
+}
+
+std::vector<Entry> suites_of(const std::vector<Declaration>& manifest) {
+  std::vector<Entry> suites;
+  for (const Declaration& test : manifest) {
+    const std::string name =
+        runs_alone(test) ? test.name : test.name.substr(0, test.name.find('.'));
+    Entry* suite = find_named(suites, name);
+    (suite != nullptr ? *suite : suites.emplace_back(Entry{name})).tests.push_back(test);
+  }
+  return suites;
+}
+
+}  // namespace
 
 std::vector<std::string> Entry::labels() const {
   const Declaration& test = tests.front();
@@ -29,11 +65,15 @@ bool needs_peers(const std::vector<Declaration>& tests) {
 
 std::vector<Entry> entries_of(const std::vector<Declaration>& manifest) {
   std::vector<Entry> entries;
-  for (const Declaration& test : manifest) {
-    const bool alone = test.kind != TestKind::conformance || test.smoke;
-    const std::string name = alone ? test.name : test.name.substr(0, test.name.find('.'));
-    Entry* entry = find_named(entries, name);
-    (entry != nullptr ? *entry : entries.emplace_back(Entry{name})).tests.push_back(test);
+  for (Entry& suite : suites_of(manifest)) {
+    const auto shared =
+        std::ranges::find_if(entries, [&](const Entry& it) { return fit_together(it, suite); });
+    if (shared == entries.end()) {
+      entries.push_back(std::move(suite));
+    } else {
+      shared->name += ',' + suite.name;
+      std::ranges::move(suite.tests, std::back_inserter(shared->tests));
+    }
   }
   std::ranges::stable_sort(entries, {}, [](const Entry& it) { return it.tests.front().kind; });
   return entries;

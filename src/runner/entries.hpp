@@ -10,7 +10,7 @@ namespace cuconform {
 
 struct Entry {
   std::string name;
-  // All of one binary and one kind.
+  // All of one binary, one area and one kind.
   std::vector<Declaration> tests;
 
   std::vector<std::string> labels() const;
@@ -21,7 +21,9 @@ struct Entry {
 
 bool needs_peers(const std::vector<Declaration>& tests);
 
-// A conformance suite is one entry. Each smoke, performance or soak test is one of its own.
+// Each smoke, performance or soak test is an entry of its own, and so is a conformance suite that is
+// slow or needs peers. Other suites take less time than starting CUDA does, so neighbours in one
+// area share an entry. It is named `First,Second`, for ctest's -R and -E to find each.
 std::vector<Entry> entries_of(const std::vector<Declaration>& manifest);
 
 }  // namespace cuconform

@@ -30,6 +30,7 @@ class Wiring : public testing::Test, public StandInTree {
     EXPECT_THAT(result("Plain.Second").symptoms, ElementsAre(symptom));
     EXPECT_EQ(result("Plain.First").verdict, Verdict::pass);
     EXPECT_EQ(result("Plain.Third").verdict, Verdict::pass);
+    EXPECT_EQ(result("Small.Works").verdict, Verdict::pass) << "it shares the entry";
     EXPECT_EQ(contents_of(scratch / "first"), "x") << "a test that had passed ran again";
   }
 };
@@ -59,7 +60,7 @@ TEST_F(Wiring, HangIsRed) {
 TEST_F(Wiring, CrashAfterTheLastTestIsRed) {
   environment["STAND_IN"] = "crash-at-exit";
   EXPECT_FALSE(ctest().succeeded());
-  EXPECT_THAT(result("Plain.Third").symptoms, ElementsAre("SIGABRT"));
+  EXPECT_THAT(result("Small.Works").symptoms, ElementsAre("SIGABRT"));
 }
 
 TEST_F(Wiring, BinaryThatCannotStartIsRed) {
@@ -151,6 +152,14 @@ TEST_F(Wiring, LabelsNarrowTheRun) {
   EXPECT_EQ(contents_of(scratch / "soak"), "x");
 }
 
+TEST_F(Wiring, SuiteThatSharesAnEntryIsFoundByItsName) {
+  EXPECT_TRUE(ctest({"-L", "gpu", "-E", "Small"}).succeeded());
+  EXPECT_FALSE(fs::exists(scratch / "small"));
+  EXPECT_FALSE(latest().complete);
+  EXPECT_TRUE(ctest({"-R", "Small"}).succeeded());
+  EXPECT_EQ(result("Small.Works").verdict, Verdict::pass);
+}
+
 TEST_F(Wiring, RunOfOnlyUnsupportedTestsIsRed) {
   const Ending ending = ctest({"-R", "Pair"});
   EXPECT_FALSE(ending.succeeded());
@@ -160,7 +169,7 @@ TEST_F(Wiring, RunOfOnlyUnsupportedTestsIsRed) {
 TEST_F(Wiring, ListingMakesNoRun) {
   const Ending ending = ctest({"-N"});
   EXPECT_TRUE(ending.succeeded());
-  EXPECT_THAT(ending.output, HasSubstr("Plain@gpu0"));
+  EXPECT_THAT(ending.output, HasSubstr("Plain,Small@gpu0"));
   EXPECT_FALSE(fs::exists(scratch / "results"));
 }
 

@@ -10,7 +10,7 @@ namespace {
 
 struct Row {
   const char* fault;
-  // The entry to run, and how the name of a test that fails must start.
+  // The suite or smoke test whose entry is run, and how the name of a test that fails must start.
   const char* entry;
   const char* test;
 };
@@ -37,7 +37,7 @@ constexpr std::array<Row, 19> matrix{{
     {"drop-library-kernel", "SparseOps", "SparseOps."},
 }};
 
-std::string pattern_of(const Row& row) { return fmt::format("^{}@", row.entry); }
+std::string pattern_of(const Row& row) { return fmt::format("(^|,){}[,@]", row.entry); }
 
 // The control: behind the faulty driver with no fault, the same entries pass.
 bool passes_without_a_fault(const Rig& rig) {

@@ -76,6 +76,8 @@ STAND_IN_TEST(conformance, Plain, Second, .source = "The manual") {
 
 STAND_IN_TEST(conformance, Plain, Third, .source = "The manual") { count("third"); }
 
+STAND_IN_TEST(conformance, Small, Works, .source = "The manual") { count("small"); }
+
 STAND_IN_TEST(conformance, Quick, Works, .smoke = true) { count("quick"); }
 
 STAND_IN_TEST(conformance, Pair, SeesPeers, .peers = true) {
