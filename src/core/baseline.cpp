@@ -20,6 +20,10 @@ constexpr double device_jitter_us = 0.5;
 
 // The margin that one measurement's own samples call for.
 double margin_of_samples(const Metric& metric, const Measurement& measured) {
+  // Its figure is of the fastest samples, which the scatter of the rest says little about.
+  if (metric.on_quiet_cores()) {
+    return 0;
+  }
   const std::vector<double> samples =
       measured.relative ? relative_samples(metric, measured) : measured.samples;
   // A shared link wanders between runs by more than it scatters within one. Anything else gets five

@@ -89,6 +89,9 @@ std::string provenance(const std::vector<NamedRun>& runs, std::size_t machines) 
     days.insert(run.started.substr(0, 10));
     facts["Driver"].insert(run.machine.driver);
     facts["Toolkit"].insert(run.machine.runtime);
+    if (const std::string build = fact_in(run.machine.facts, "build"); !build.empty()) {
+      facts["Build"].insert(build);
+    }
     facts["CPU"].insert(run.machine.cpu);
     for (const Gpu& gpu : run.gpus) {
       facts["Link"].insert(to_string(gpu.link));

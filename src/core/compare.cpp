@@ -27,15 +27,19 @@ std::vector<FactChange> changed_facts(const Run& before, const Run& after) {
   const auto fact = [&](const char* name, std::string Machine::* member) {
     return FactChange{name, before.machine.*member, after.machine.*member};
   };
+  const auto other_fact = [&](const char* name) {
+    return FactChange{name, fact_in(before.machine.facts, name),
+                      fact_in(after.machine.facts, name)};
+  };
   return changed({fact("driver", &Machine::driver),
-                  {"libcuda", fact_in(before.machine.facts, "libcuda"),
-                   fact_in(after.machine.facts, "libcuda")},
+                  other_fact("libcuda"),
                   fact("toolkit", &Machine::runtime),
                   fact("cuSPARSE", &Machine::cusparse),
                   fact("kernel", &Machine::kernel),
                   fact("CPU", &Machine::cpu),
                   fact("host", &Machine::hostname),
-                  {"cuconform", before.version, after.version}});
+                  {"cuconform", before.version, after.version},
+                  other_fact("build")});
 }
 
 std::vector<FactChange> changed_facts(const Gpu& before, const Gpu& after) {
@@ -56,8 +60,14 @@ void note(const std::optional<Interference>& seen, MetricResult& metric) {
 // One GPU in the two runs.
 class Pairing {
  public:
-  Pairing(const Gpu& before, const Gpu& after, const Run& later_run, Fit fit)
-      : before_(before), after_(after), later_run_(later_run), fit_(fit) {}
+  Pairing(const Gpu& before, const Gpu& after, const Run& earlier_run, const Run& later_run,
+          Fit fit)
+      : before_(before),
+        after_(after),
+        later_run_(later_run),
+        fit_(fit),
+        same_build_(fact_in(earlier_run.machine.facts, "build") ==
+                    fact_in(later_run.machine.facts, "build")) {}
 
   std::vector<TestChange> tests() const {
     std::vector<TestChange> changes;
@@ -148,7 +158,7 @@ class Pairing {
       now.bound = bound;
     }
     note(link_before_, then);
-    note(bearing_on(declared, link_after_), now);
+    note(link_after_, now);
     if (fit_ == Fit::baseline) {
       note(slower_cores(declared, then.measured, now.measured), now);
     }
@@ -175,7 +185,7 @@ class Pairing {
       return;
     }
     if (const auto doubt =
-            doubt_from_fastest(declared, then.measured, now.measured, change.verdict);
+            doubt_about_call(declared, then.measured, now.measured, change.verdict, same_build_);
         doubt && fit_ == Fit::baseline) {
       change.verdict = Verdict::inconclusive;
       change.reason += (change.reason.empty() ? "" : "; ") + *doubt;
@@ -194,6 +204,7 @@ class Pairing {
   const Gpu& after_;
   const Run& later_run_;
   Fit fit_;
+  bool same_build_;
   std::optional<Interference> link_before_ = shared_link_in(before_);
   std::optional<Interference> link_after_ = shared_link_in(after_);
 };
@@ -207,13 +218,14 @@ GpuComparison identify(const Gpu& gpu) {
   return {.index = gpu.index, .name = gpu.name, .uuid = gpu.uuid, .pci_address = gpu.pci_address};
 }
 
-GpuComparison compare_gpus(const Gpu& before, const Gpu& after, const Run& later_run,
-                           bool same_cpu) {
+GpuComparison compare_gpus(const Gpu& before, const Gpu& after, const Run& earlier_run,
+                           const Run& later_run) {
+  const bool same_cpu = earlier_run.machine.cpu == later_run.machine.cpu;
   GpuComparison result = identify(before);
   result.fit = same_cpu && before.uuid == after.uuid ? Fit::baseline : Fit::envelope;
   result.facts = changed_facts(before, after);
   result.problems = after.problems;
-  const Pairing pairing(before, after, later_run, result.fit);
+  const Pairing pairing(before, after, earlier_run, later_run, result.fit);
   result.tests = pairing.tests();
   result.metrics = pairing.metrics();
   result.verdict =
@@ -247,8 +259,7 @@ Comparison compare(const Run& before, const Run& after, const std::string& befor
       newcomers.pop_back();
     }
     if (partner != nullptr) {
-      result.gpus.push_back(
-          compare_gpus(gpu, *partner, after, before.machine.cpu == after.machine.cpu));
+      result.gpus.push_back(compare_gpus(gpu, *partner, before, after));
     } else {
       GpuComparison& lost = result.gpus.emplace_back(identify(gpu));
       lost.vanished = true;

@@ -14,7 +14,6 @@ constexpr double most_cost_of_sharing = 3;
 // On a quiet link all samples of a pinned copy lie within 1.6%. Another tenant can be steady for a
 // whole test, so that one stray sample, in either of two runs, is all that shows of it.
 constexpr double quiet_link_range = 0.02;
-constexpr double fastest_share = 0.1;
 // Crowding slows even the fastest samples, by up to this share of the scatter that it adds.
 constexpr double cost_of_scatter = 0.25;
 
@@ -38,13 +37,6 @@ std::optional<Interference> shared_link_in(const Gpu& gpu) {
   return std::nullopt;
 }
 
-std::optional<Interference> bearing_on(const Metric& metric, std::optional<Interference> link) {
-  if (link && metric.name.starts_with("copy.") && metric.limit == Limit::host) {
-    link->kind = Interference::Kind::cpu;
-  }
-  return link;
-}
-
 bool comes_near(const Metric& metric, const Measurement& then, const Measurement& now) {
   return std::ranges::any_of(now.samples, [&](double sample) {
     return metric.worse_factor(*then.value, sample) <= 1 + metric.margin;
@@ -57,8 +49,10 @@ std::optional<Interference> slower_cores(const Metric& metric, const Measurement
     return std::nullopt;
   }
   const double worse = metric.worse_factor(*then.value, *now.value);
-  // By the quartiles, as a median tips over once half of the samples have changed their kind.
-  const double slower = quantile(now.reference, 0.75) / quantile(then.reference, 0.25);
+  // On any core it takes the quartiles, as a median tips over once half of the samples have changed
+  // their kind. Samples from quiet cores are all of one kind.
+  const double share = metric.on_quiet_cores() ? 0.5 : 0.75;
+  const double slower = quantile(now.reference, share) / quantile(then.reference, 1 - share);
   if (slower <= quiet_reference_factor || worse > most_cost_of_sharing) {
     return std::nullopt;
   }
@@ -68,23 +62,25 @@ std::optional<Interference> slower_cores(const Metric& metric, const Measurement
                   (slower - 1) * 100)};
 }
 
-std::optional<std::string> doubt_from_fastest(const Metric& metric, const Measurement& then,
-                                              const Measurement& now, Verdict verdict) {
-  const bool on_quiet_cores = metric.has_relative() && metric.quantile < 0.5;
-  if (!on_quiet_cores) {
+std::optional<std::string> doubt_about_call(const Metric& metric, const Measurement& then,
+                                            const Measurement& now, Verdict verdict,
+                                            bool same_build) {
+  if (!metric.on_quiet_cores() || !then.relative || !now.relative ||
+      verdict == Verdict::inconclusive) {
     return std::nullopt;
   }
-  const std::vector<double> earlier = relative_samples(metric, then);
-  const std::vector<double> later = relative_samples(metric, now);
-  const double slower = quantile(later, fastest_share) / quantile(earlier, fastest_share) - 1;
-  if (verdict == Verdict::pass && slower > metric.margin) {
-    return fmt::format("its fastest samples are {:.0f}% slower, which the rest do not bear out",
-                       slower * 100);
+  // A package's reference is up to a tenth faster than that of a build from source.
+  if (const double raw = *now.value / *then.value - 1;
+      !same_build && (raw > metric.margin) != (verdict == Verdict::fail)) {
+    return fmt::format("the suite was built differently, and the raw time moved by {:+.0f}%",
+                       raw * 100);
   }
-  const double crowding = cost_of_scatter * std::max(0.0, scatter(later) - scatter(earlier));
-  if (verdict == Verdict::fail && slower <= metric.margin + crowding) {
-    return fmt::format("its fastest samples moved by only {:+.0f}%, as when cores are shared",
-                       slower * 100);
+  const double added =
+      scatter(relative_samples(metric, now)) - scatter(relative_samples(metric, then));
+  const double beyond_margin = *now.relative / *then.relative - 1 - metric.margin;
+  if (verdict == Verdict::fail && beyond_margin > 0 && beyond_margin <= cost_of_scatter * added) {
+    return fmt::format("its samples scatter by {:.0f}% more, as when cores are shared",
+                       added * 100);
   }
   return std::nullopt;
 }

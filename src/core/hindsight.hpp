@@ -13,10 +13,6 @@ namespace cuconform {
 // than the samples of a shorter or a mixed workload do.
 std::optional<Interference> shared_link_in(const Gpu& gpu);
 
-// What a shared link means for this metric. A pageable copy is the host's work, but its bytes
-// cross the link, and the host's memory, as those of a pinned one do.
-std::optional<Interference> bearing_on(const Metric& metric, std::optional<Interference> link);
-
 // Whether any sample of `now` is within the metric's least margin of the figure of `then`. Other
 // tenants only slow a link, so one such sample shows that it can still do as much.
 bool comes_near(const Metric& metric, const Measurement& then, const Measurement& now);
@@ -25,9 +21,10 @@ bool comes_near(const Metric& metric, const Measurement& then, const Measurement
 std::optional<Interference> slower_cores(const Metric& metric, const Measurement& then,
                                          const Measurement& now);
 
-// Of a call that is timed on quiet cores, a slower driver slows every sample, and a crowded host
-// spares the fastest. Says so if they contradict a pass or a failure on the same machine.
-std::optional<std::string> doubt_from_fastest(const Metric& metric, const Measurement& then,
-                                              const Measurement& now, Verdict verdict);
+// Why a verdict on a call that is timed on quiet cores of one machine may not stand, if so.
+// `same_build` is false if the two runs' CPU references were compiled or linked differently.
+std::optional<std::string> doubt_about_call(const Metric& metric, const Measurement& then,
+                                            const Measurement& now, Verdict verdict,
+                                            bool same_build);
 
 }  // namespace cuconform

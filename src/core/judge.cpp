@@ -11,15 +11,15 @@
 namespace cuconform {
 namespace {
 
-bool can_affect(Interference::Kind kind, Limit limit) {
+bool can_affect(Interference::Kind kind, const Metric& metric) {
   switch (kind) {
     case Interference::Kind::cpu:
-      return limit == Limit::host;
+      return metric.limit == Limit::host;
     case Interference::Kind::link:
-      return limit == Limit::link;
+      return metric.limit == Limit::link || metric.crosses_link;
     case Interference::Kind::gpu:
     case Interference::Kind::tool:
-      return limit != Limit::setting;
+      return metric.limit != Limit::setting;
   }
   return false;
 }
@@ -71,9 +71,8 @@ std::vector<Interference> relevant_interference(const MetricResult& metric,
                                                 const Measurement& measurement) {
   std::vector<Interference> relevant;
   if (const Metric* declared = find_metric(metric.name)) {
-    std::ranges::copy_if(
-        measurement.interference, std::back_inserter(relevant),
-        [&](const Interference& it) { return can_affect(it.kind, declared->limit); });
+    std::ranges::copy_if(measurement.interference, std::back_inserter(relevant),
+                         [&](const Interference& it) { return can_affect(it.kind, *declared); });
   }
   return relevant;
 }

@@ -29,7 +29,11 @@ struct Kinds {
   // About half of such a call is spent on the GPU's registers, however fast the CPU is.
   Metric host_call{.unit = "us", .limit = Limit::host, .cpu_exponent = 0.5, .margin = 1};
   Metric host_wait{.unit = "us", .limit = Limit::host, .margin = 0.50};
-  Metric host_rate{.unit = "GB/s", .better = Better::higher, .limit = Limit::host, .margin = 1};
+  Metric pageable_rate{.unit = "GB/s",
+                       .better = Better::higher,
+                       .limit = Limit::host,
+                       .crosses_link = true,
+                       .margin = 1};
   Metric host_ratio{.unit = "ratio", .limit = Limit::host, .margin = 1};
 };
 
@@ -60,17 +64,21 @@ class Catalogue : Kinds {
     pipeline();
     frameworks();
     sparse();
-    on_quiet_cores("roundtrip.launch_sync", 0.12);
-    on_quiet_cores("enqueue.empty_kernel.eager_call", 0.12);
-    on_quiet_cores("enqueue.empty_kernel.graph_call", 0.25);
-    // Of the 48 that are sought. The cores that pass for quiet on a crowded host slow these calls
-    // by up to a half, and those above by a twentieth.
-    constexpr std::size_t fewest = 36;
-    on_quiet_cores("graph.line100.capture", 0.25, fewest);
-    on_quiet_cores("graph.line100.instantiate", 0.12, fewest);
-    on_quiet_cores("graph.line100.first_launch_call", 0.40, fewest);
-    on_quiet_cores("graph.line100.repeat_launch_call", 0.12, fewest);
-    on_quiet_cores("graph.line100.upload_call", 0.40, fewest);
+    on_quiet_cores("roundtrip.launch_sync", 0.11, 64, 12);
+    // The launch call wanders over tenths of a second, so its samples span several.
+    on_quiet_cores("enqueue.empty_kernel.eager_call", 0.11, 192, 12);
+    on_quiet_cores("enqueue.empty_kernel.graph_call", 0.25, 192, 12);
+    // The cores that pass for quiet on a crowded host slow these calls by up to a half, and those
+    // above by a twentieth.
+    for (const auto& [step, margin] : {std::pair{"capture", 0.25},
+                                       {"instantiate", 0.11},
+                                       {"first_launch_call", 0.40},
+                                       {"repeat_launch_call", 0.11},
+                                       {"upload_call", 0.40}}) {
+      on_quiet_cores(fmt::format("graph.line100.{}", step), margin, 48, 36);
+    }
+    // Of all launches, it spends the least on the GPU's registers.
+    named("graph.line100.repeat_launch_call").cpu_exponent = 0.75;
     // Whatever shares the core empties its caches during the long wait between two of these.
     named("graph.line1000.repeat_launch_call").margin = 2.5;
   }
@@ -87,14 +95,15 @@ class Catalogue : Kinds {
 
   Metric& named(std::string_view name) { return *std::ranges::find(metrics, name, &Metric::name); }
 
-  // Its test must use `Bench::sample_on_quiet_cores`. There, most of what still moves the reference
-  // is its own noise, and the few samples that were disturbed all lie above the rest.
-  void on_quiet_cores(std::string_view name, double margin, std::size_t fewest_samples = 0) {
+  // Its test must use `Bench::sample_on_quiet_cores`. A slower driver slows every sample, and a
+  // crowded host spares the fastest, so those give the figure.
+  void on_quiet_cores(std::string_view name, double margin, std::size_t sought,
+                      std::size_t fewest) {
     Metric& metric = named(name);
-    metric.cpu_exponent /= 2;
-    metric.quantile = 0.25;
+    metric.quantile = 0.1;
     metric.margin = margin;
-    metric.fewest_samples = fewest_samples;
+    metric.quiet_samples = sought;
+    metric.fewest_samples = fewest;
   }
 
   void enqueue() {
@@ -163,7 +172,7 @@ class Catalogue : Kinds {
       add("link.{}_share", link_share, "A pinned {} as a share of the link as negotiated", way);
       add("link.{}_share_of_best", link_share, "A pinned {} as a share of the GPU's best link",
           way);
-      add("copy.{}_pageable.8MiB", host_rate, "Pageable {} of 8 MiB", way);
+      add("copy.{}_pageable.8MiB", pageable_rate, "Pageable {} of 8 MiB", way);
     }
     add("copy.both.64MiB", with_margin(link_rate, 0.25),
         "Pinned upload and download at once, summed");

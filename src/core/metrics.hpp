@@ -26,19 +26,24 @@ struct Metric {
   std::string unit;
   Better better = Better::lower;
   Limit limit = Limit::device;
+  // The host limits it, but its bytes cross the link, whose other tenants slow it too.
+  bool crosses_link = false;
   // How it follows the CPU reference: as that time to this power. With 0 it has no relative figure.
   double cpu_exponent = 0;
   // Which quantile of its samples is its value.
   double quantile = 0.5;
   // The least margin of a baseline, as a share of the value.
   double margin = 0;
-  // With fewer samples than this, its search for quiet cores met a crowded host.
+  // How many samples are sought on quiet cores; 0 if any core will do.
+  std::size_t quiet_samples = 0;
+  // With fewer than this, that search met a crowded host.
   std::size_t fewest_samples = 0;
   // It only restates other metrics, and has no bound.
   bool informational = false;
   std::string meaning;
 
   bool has_relative() const { return cpu_exponent > 0; }
+  bool on_quiet_cores() const { return quiet_samples > 0; }
   bool is_ratio() const { return unit == "ratio"; }
 
   // Above 1 if `now` is worse than `then`.

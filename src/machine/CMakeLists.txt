@@ -3,6 +3,12 @@ cuconform_add_layer(machine cuconform_core cuconform_kernels ${CMAKE_DL_LIBS})
 list(JOIN CMAKE_CUDA_ARCHITECTURES ", " architectures)
 set_property(SOURCE evidence.cpp PROPERTY COMPILE_DEFINITIONS
              CUCONFORM_ARCHITECTURES="${architectures}")
+# What the speed of the CPU reference depends on.
+set(build "${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}, ${CMAKE_BUILD_TYPE}")
+if(CUCONFORM_PORTABLE)
+  string(APPEND build ", portable")
+endif()
+set_property(SOURCE host.cpp PROPERTY COMPILE_DEFINITIONS CUCONFORM_BUILD="${build}")
 
 add_executable(probe probe/main.cpp)
 target_link_libraries(probe PRIVATE cuconform_machine)

@@ -64,6 +64,7 @@ Machine describe_host() {
     machine.cpu = names.machine;
   }
   machine.facts["allowed_cpus"] = format_cpu_list(allowed_cpus());
+  machine.facts["build"] = CUCONFORM_BUILD;
   machine.facts["cuda_variables"] = cuda_variables();
   if (in_container() || in_virtual_machine()) {
     machine.facts["runs_in"] = in_container() ? "a container" : "a virtual machine";

@@ -23,7 +23,7 @@ TEST(Calibrate, OneMachineGivesATightBaseline) {
   EXPECT_THAT(*file.bounds.at(device_metric).max,
               testing::AllOf(testing::Gt(52), testing::Lt(52 * 1.05)));
   EXPECT_GT(*file.bounds.at(link_metric).min, 54 / 1.05);
-  EXPECT_EQ(file.bounds.at(host_metric).max_relative, 89.6);
+  EXPECT_EQ(file.bounds.at(host_metric).max_relative, 88.8);
 }
 
 TEST(Calibrate, SeveralMachinesGiveAnEnvelope) {

@@ -133,6 +133,15 @@ TEST_F(Comparing, SlowerCallOnAMuchSlowerCpuIsInconclusive) {
   EXPECT_EQ(result().exit_code, ExitCode::pass);
 }
 
+TEST_F(Comparing, WanderingSpeedOfQuietCoresExcusesNoSlowerCall) {
+  std::vector<double> reference(48, 29);
+  std::fill_n(reference.begin(), 16, 25);
+  sample(then, host_metric, std::vector(48, 100.0), reference);
+  std::fill_n(reference.begin(), 16, 33);
+  sample(now, host_metric, std::vector(48, 140.0), reference);
+  EXPECT_EQ(result().exit_code, ExitCode::fail);
+}
+
 TEST_F(Comparing, CrowdedHostIsNeitherAnAlarmNorABaseline) {
   const Measurement crowded =
       estimate(*find_metric(host_metric), std::vector(13, 80 * 1.45), std::vector(13, 50.0));
@@ -143,10 +152,10 @@ TEST_F(Comparing, CrowdedHostIsNeitherAnAlarmNorABaseline) {
   EXPECT_EQ(result().exit_code, ExitCode::inconclusive);
 }
 
-TEST_F(Comparing, CallFailsOnlyIfItsFastestSamplesAreSlowerToo) {
+TEST_F(Comparing, CallIsJudgedByItsFastestSamples) {
   spread(then, 100, 104);
   spread(now, 100, 170);
-  EXPECT_EQ(result().exit_code, ExitCode::inconclusive);
+  EXPECT_EQ(result().exit_code, ExitCode::pass);
   spread(now, 108, 178);
   EXPECT_EQ(result().exit_code, ExitCode::inconclusive) << "such scatter reaches the fastest";
   spread(now, 120, 204);
@@ -155,12 +164,27 @@ TEST_F(Comparing, CallFailsOnlyIfItsFastestSamplesAreSlowerToo) {
   EXPECT_EQ(result().exit_code, ExitCode::fail);
 }
 
-TEST_F(Comparing, MarginThatACrowdedHostWidenedHidesNoSlowerCall) {
+TEST_F(Comparing, ScatterOfACrowdedHostHidesNoSlowerCall) {
   spread(then, 100, 170);
   spread(now, 120, 170);
-  EXPECT_EQ(result().exit_code, ExitCode::inconclusive);
+  EXPECT_EQ(result().exit_code, ExitCode::fail);
   spread(now, 105, 170);
   EXPECT_EQ(result().exit_code, ExitCode::pass);
+}
+
+TEST_F(Comparing, ReferenceOfAnotherBuildDecidesNothingAlone) {
+  const auto verdict_at = [&](double value, double reference) {
+    sample(now, host_metric, std::vector(48, value), std::vector(48, reference));
+    return result().verdict;
+  };
+  EXPECT_EQ(verdict_at(83, 45), Verdict::fail);
+  EXPECT_EQ(verdict_at(96, 55), Verdict::pass);
+  after.machine.facts["build"] = "GNU 13.4.0, Release, portable";
+  EXPECT_EQ(result().facts.at(0).name, "build");
+  EXPECT_EQ(verdict_at(83, 45), Verdict::inconclusive);
+  EXPECT_EQ(verdict_at(96, 55), Verdict::inconclusive);
+  EXPECT_EQ(verdict_at(83, 55), Verdict::pass);
+  EXPECT_EQ(verdict_at(96, 45), Verdict::fail);
 }
 
 TEST_F(Comparing, SharedLinkLeavesASlowPageableCopyOpen) {

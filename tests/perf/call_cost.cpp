@@ -22,7 +22,7 @@ PERF_TEST(CallCost, RoundTripsAreWithinBounds,
           .promise = "A kernel or a host function is queued, run and waited for promptly",
           .metrics = {"roundtrip.*"}) {
   const Stream& stream = bench.stream();
-  bench.sample_on_quiet_cores(64, [&] {
+  bench.sample_on_quiet_cores([&] {
     bench.record("roundtrip.launch_sync", time_per_call([&] {
                    launch(kernels::empty, stream.get());
                    stream.synchronize();

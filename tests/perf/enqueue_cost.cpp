@@ -37,8 +37,7 @@ class Work {
       launch(kernels::add_each, Shape::covering(words), stream_, target_.data(), target_.data(),
              words, 1);
     };
-    // The launch call wanders over tenths of a second, so its samples span several.
-    return {{"empty_kernel", [this] { launch(kernels::empty, stream_); }, 192},
+    return {{"empty_kernel", [this] { launch(kernels::empty, stream_); }},
             {"busy_kernel", busy, 16, 0, 1},
             upload("copy_0B", 0),
             upload("copy_144KiB", 147'456),
@@ -105,9 +104,8 @@ PERF_TEST(EnqueueCost, PerOperationIsWithinBounds,
       bench.record(operation.metric("total_graph"), graph * batches_in_total);
       bench.record(operation.metric("total_saved"), (eager - graph) * batches_in_total);
     };
-    // Only its rounds are short enough.
-    if (operation.name == "empty_kernel") {
-      bench.sample_on_quiet_cores(operation.samples, round);
+    if (find_metric(operation.metric("eager_call"))->on_quiet_cores()) {
+      bench.sample_on_quiet_cores(round);
     } else {
       bench.sample(operation.samples, round);
     }

@@ -10,20 +10,17 @@ ChainShape shape_named(const char* name) {
   return std::ranges::find(measured_shapes, std::string_view(name), &NamedShape::name)->shape;
 }
 
-// The search for quiet cores takes time, so one shape stands for all in finding small changes.
-enum class Cores { any, quiet };
-
-void measure_graph(Bench& bench, const char* name, Cores cores = Cores::any) {
+void measure_graph(Bench& bench, const char* name) {
+  const auto metric = [&](const char* step) { return std::string("graph.") + name + '.' + step; };
+  // The search for quiet cores takes time, so one shape stands for all in finding small changes.
   const auto sample_host = [&](const std::function<void()>& round) {
-    if (cores == Cores::quiet) {
-      bench.sample_on_quiet_cores(48, round);
+    if (find_metric(metric("instantiate"))->on_quiet_cores()) {
+      bench.sample_on_quiet_cores(round);
     } else {
       bench.sample(16, round);
     }
   };
-  const auto record = [&](const char* step, double time) {
-    bench.record(std::string("graph.") + name + '.' + step, time);
-  };
+  const auto record = [&](const char* step, double time) { bench.record(metric(step), time); };
   const ChainShape shape = shape_named(name);
   const GraphTrial trial(shape, bench.stream());
   bench.sample(8, [&] {
@@ -61,7 +58,7 @@ PERF_TEST(GraphCost, Line100IsWithinBounds,
               "A line of 100 kernels is captured, instantiated, uploaded and launched in "
               "time, also once a second stream has worked",
           .metrics = {"graph.line100.*"}) {
-  measure_graph(bench, "line100", Cores::quiet);
+  measure_graph(bench, "line100");
 
   const Stream second;
   const GraphTrial elsewhere(shape_named("line100"), second);
