@@ -77,7 +77,7 @@ class Catalogue : Kinds {
                                        {"upload_call", 0.40}}) {
       on_quiet_cores(fmt::format("graph.line100.{}", step), margin, 48, 36);
     }
-    // Of all launches, it spends the least on the GPU's registers.
+    // Between runs it follows the reference more closely than the other launches do.
     named("graph.line100.repeat_launch_call").cpu_exponent = 0.75;
     // Whatever shares the core empties its caches during the long wait between two of these.
     named("graph.line1000.repeat_launch_call").margin = 2.5;
