@@ -157,6 +157,8 @@ class Pairing {
     if (const std::optional<Bound> bound = derive_bound(declared, {then.measured}, fit_)) {
       now.bound = bound;
     }
+    const bool sound_reference =
+        same_build_ && then.measured.interference.empty() && now.measured.interference.empty();
     note(link_before_, then);
     note(link_after_, now);
     if (fit_ == Fit::baseline) {
@@ -184,8 +186,8 @@ class Pairing {
     if (!has_figure(now) || !now.bound) {
       return;
     }
-    if (const auto doubt =
-            doubt_about_call(declared, then.measured, now.measured, change.verdict, same_build_);
+    if (const auto doubt = doubt_about_call(declared, then.measured, now.measured, change.verdict,
+                                            sound_reference);
         doubt && fit_ == Fit::baseline) {
       change.verdict = Verdict::inconclusive;
       change.reason += (change.reason.empty() ? "" : "; ") + *doubt;

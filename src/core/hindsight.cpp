@@ -64,15 +64,21 @@ std::optional<Interference> slower_cores(const Metric& metric, const Measurement
 
 std::optional<std::string> doubt_about_call(const Metric& metric, const Measurement& then,
                                             const Measurement& now, Verdict verdict,
-                                            bool same_build) {
+                                            bool sound_reference) {
   if (!metric.on_quiet_cores() || !then.relative || !now.relative ||
       verdict == Verdict::inconclusive) {
     return std::nullopt;
   }
-  // A package's reference is up to a tenth faster than that of a build from source.
-  if (const double raw = *now.value / *then.value - 1;
-      !same_build && (raw > metric.margin) != (verdict == Verdict::fail)) {
-    return fmt::format("the suite was built differently, and the raw time moved by {:+.0f}%",
+  const double raw = *now.value / *then.value - 1;
+  // A package's reference is up to a tenth faster than that of a build from source, and sharing a
+  // core can slow it by a tenth more than the call.
+  if (!sound_reference && (raw > metric.margin) != (verdict == Verdict::fail)) {
+    return fmt::format(
+        "the raw time moved by {:+.0f}%, and the CPU reference was disturbed or built differently",
+        raw * 100);
+  }
+  if (verdict == Verdict::fail && raw <= metric.margin / 2) {
+    return fmt::format("the raw time moved by only {:+.0f}%, so it is the reference that changed",
                        raw * 100);
   }
   const double added =

@@ -22,9 +22,9 @@ std::optional<Interference> slower_cores(const Metric& metric, const Measurement
                                          const Measurement& now);
 
 // Why a verdict on a call that is timed on quiet cores of one machine may not stand, if so.
-// `same_build` is false if the two runs' CPU references were compiled or linked differently.
+// `sound_reference` is false if either measurement was disturbed, or their builds differ.
 std::optional<std::string> doubt_about_call(const Metric& metric, const Measurement& then,
                                             const Measurement& now, Verdict verdict,
-                                            bool same_build);
+                                            bool sound_reference);
 
 }  // namespace cuconform

@@ -172,16 +172,30 @@ TEST_F(Comparing, ScatterOfACrowdedHostHidesNoSlowerCall) {
   EXPECT_EQ(result().exit_code, ExitCode::pass);
 }
 
+TEST_F(Comparing, FasterReferenceAloneIsNoRegression) {
+  sample(now, host_metric, std::vector(48, 77.0), std::vector(48, 33.0));
+  EXPECT_EQ(result().exit_code, ExitCode::inconclusive);
+  sample(now, host_metric, std::vector(48, 86.0), std::vector(48, 45.0));
+  EXPECT_EQ(result().exit_code, ExitCode::fail);
+}
+
+TEST_F(Comparing, DisturbedReferenceHidesNoSlowerCall) {
+  sample(now, host_metric, std::vector(48, 96.0), std::vector(48, 58.0));
+  EXPECT_EQ(result().exit_code, ExitCode::pass);
+  sample(now, host_metric, std::vector(13, 96.0), std::vector(13, 58.0));
+  EXPECT_EQ(result().exit_code, ExitCode::inconclusive);
+}
+
 TEST_F(Comparing, ReferenceOfAnotherBuildDecidesNothingAlone) {
   const auto verdict_at = [&](double value, double reference) {
     sample(now, host_metric, std::vector(48, value), std::vector(48, reference));
     return result().verdict;
   };
-  EXPECT_EQ(verdict_at(83, 45), Verdict::fail);
+  EXPECT_EQ(verdict_at(86, 45), Verdict::fail);
   EXPECT_EQ(verdict_at(96, 55), Verdict::pass);
   after.machine.facts["build"] = "GNU 13.4.0, Release, portable";
   EXPECT_EQ(result().facts.at(0).name, "build");
-  EXPECT_EQ(verdict_at(83, 45), Verdict::inconclusive);
+  EXPECT_EQ(verdict_at(86, 45), Verdict::inconclusive);
   EXPECT_EQ(verdict_at(96, 55), Verdict::inconclusive);
   EXPECT_EQ(verdict_at(83, 55), Verdict::pass);
   EXPECT_EQ(verdict_at(96, 45), Verdict::fail);
