@@ -69,7 +69,7 @@ std::optional<std::string> doubt_about_call(const Metric& metric, const Measurem
       verdict == Verdict::inconclusive) {
     return std::nullopt;
   }
-  const double raw = *now.value / *then.value - 1;
+  const double raw = metric.worse_factor(*then.value, *now.value) - 1;
   // A package's reference is up to a tenth faster than that of a build from source, and sharing a
   // core can slow it by a tenth more than the call.
   if (!sound_reference && (raw > metric.margin) != (verdict == Verdict::fail)) {
@@ -83,7 +83,8 @@ std::optional<std::string> doubt_about_call(const Metric& metric, const Measurem
   }
   const double added =
       scatter(relative_samples(metric, now)) - scatter(relative_samples(metric, then));
-  const double beyond_margin = *now.relative / *then.relative - 1 - metric.margin;
+  const double beyond_margin =
+      metric.worse_factor(*then.relative, *now.relative) - 1 - metric.margin;
   if (verdict == Verdict::fail && beyond_margin > 0 && beyond_margin <= cost_of_scatter * added) {
     return fmt::format("its samples scatter by {:.0f}% more, as when cores are shared",
                        added * 100);

@@ -27,6 +27,11 @@ class Comparing : public testing::Test {
     find_named(gpu.metrics, name)->measured = estimate(*find_metric(name), samples, reference);
   }
 
+  // The host metric's samples are all alike, and so are the CPU's.
+  static void take(Gpu& gpu, double value, double reference, std::size_t count = 48) {
+    sample(gpu, host_metric, std::vector(count, value), std::vector(count, reference));
+  }
+
   // The host metric's 48 samples rise evenly, on a CPU of one speed.
   static void spread(Gpu& gpu, double fastest, double slowest) {
     std::vector<double> samples(48);
@@ -119,9 +124,6 @@ TEST_F(Comparing, KnownIssueMayShowAnyListedSymptomButNoOther) {
 }
 
 TEST_F(Comparing, SlowerCallOnAMuchSlowerCpuIsInconclusive) {
-  const auto take = [](Gpu& gpu, double value, double reference) {
-    sample(gpu, host_metric, std::vector(48, value), std::vector(48, reference));
-  };
   take(then, 100, 32);
   take(now, 190, 46);
   EXPECT_EQ(result().exit_code, ExitCode::inconclusive);
@@ -143,11 +145,9 @@ TEST_F(Comparing, WanderingSpeedOfQuietCoresExcusesNoSlowerCall) {
 }
 
 TEST_F(Comparing, CrowdedHostIsNeitherAnAlarmNorABaseline) {
-  const Measurement crowded =
-      estimate(*find_metric(host_metric), std::vector(13, 80 * 1.45), std::vector(13, 50.0));
-  find_named(now.metrics, host_metric)->measured = crowded;
+  take(now, 80 * 1.45, 50, 13);
   EXPECT_EQ(result().exit_code, ExitCode::inconclusive);
-  find_named(then.metrics, host_metric)->measured = crowded;
+  take(then, 80 * 1.45, 50, 13);
   measure(host_metric, 80 * 1.25);
   EXPECT_EQ(result().exit_code, ExitCode::inconclusive);
 }
@@ -173,22 +173,22 @@ TEST_F(Comparing, ScatterOfACrowdedHostHidesNoSlowerCall) {
 }
 
 TEST_F(Comparing, FasterReferenceAloneIsNoRegression) {
-  sample(now, host_metric, std::vector(48, 77.0), std::vector(48, 33.0));
+  take(now, 77, 33);
   EXPECT_EQ(result().exit_code, ExitCode::inconclusive);
-  sample(now, host_metric, std::vector(48, 86.0), std::vector(48, 45.0));
+  take(now, 86, 45);
   EXPECT_EQ(result().exit_code, ExitCode::fail);
 }
 
 TEST_F(Comparing, DisturbedReferenceHidesNoSlowerCall) {
-  sample(now, host_metric, std::vector(48, 96.0), std::vector(48, 58.0));
+  take(now, 96, 58);
   EXPECT_EQ(result().exit_code, ExitCode::pass);
-  sample(now, host_metric, std::vector(13, 96.0), std::vector(13, 58.0));
+  take(now, 96, 58, 13);
   EXPECT_EQ(result().exit_code, ExitCode::inconclusive);
 }
 
 TEST_F(Comparing, ReferenceOfAnotherBuildDecidesNothingAlone) {
   const auto verdict_at = [&](double value, double reference) {
-    sample(now, host_metric, std::vector(48, value), std::vector(48, reference));
+    take(now, value, reference);
     return result().verdict;
   };
   EXPECT_EQ(verdict_at(86, 45), Verdict::fail);
