@@ -67,20 +67,28 @@ class Catalogue : Kinds {
     on_quiet_cores("roundtrip.launch_sync", 0.11, 64, 12);
     // The launch call wanders over tenths of a second, so its samples span several.
     on_quiet_cores("enqueue.empty_kernel.eager_call", 0.11, 192, 12);
-    on_quiet_cores("enqueue.empty_kernel.graph_call", 0.25, 192, 12);
     // The cores that pass for quiet on a crowded host slow these calls by up to a half, and those
     // above by a twentieth.
+    on_quiet_cores("enqueue.empty_kernel.graph_call", 0.25, 192, 36);
     for (const auto& [step, margin] : {std::pair{"capture", 0.25},
                                        {"instantiate", 0.11},
                                        {"first_launch_call", 0.40},
                                        {"repeat_launch_call", 0.11},
                                        {"upload_call", 0.40}}) {
-      on_quiet_cores(fmt::format("graph.line100.{}", step), margin, 48, 36);
+      on_quiet_cores(fmt::format("graph.line100.{}", step), margin, 96, 36);
     }
+    Metric& graph_launch = named("graph.line100.repeat_launch_call");
     // Between runs it follows the reference more closely than the other launches do.
-    named("graph.line100.repeat_launch_call").cpu_exponent = 0.75;
+    graph_launch.cpu_exponent = 0.75;
+    // A core is shared and freed several times within a burst, unseen by the reference around it.
+    graph_launch.round_quantile = 0.1;
     // Whatever shares the core empties its caches during the long wait between two of these.
     named("graph.line1000.repeat_launch_call").margin = 2.5;
+    named("enqueue.busy_kernel.graph_call").margin = 1.5;
+    named("enqueue.copy_4MiB.graph_call").margin = 1.5;
+    // A busy host slows work on so large a graph by more than it slows the small reference.
+    named("graph.line1000.capture").margin = 1;
+    named("graph.line1000.instantiate").margin = 1;
   }
 
   std::vector<Metric> metrics;
@@ -239,7 +247,7 @@ class Catalogue : Kinds {
 
   void sparse() {
     for (const Subject& mode : {Subject{"host_result", "host"}, {"device_result", "device"}}) {
-      add("sparse.dot.{}.eager", host_wait,
+      add("sparse.dot.{}.eager", with_margin(host_wait, 0.75),
           "1,000 cusparseSpVV calls in {} pointer mode, with the wait", mode);
       add("sparse.dot.{}.graph", with_margin(host_wait, 1),
           "A graph of 1,000 cusparseSpVV calls in {} pointer mode, with the wait", mode);

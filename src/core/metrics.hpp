@@ -30,6 +30,8 @@ struct Metric {
   bool crosses_link = false;
   // How it follows the CPU reference: as that time to this power. With 0 it has no relative figure.
   double cpu_exponent = 0;
+  // Which quantile of a burst's rounds is a sample.
+  double round_quantile = 0.5;
   // Which quantile of its samples is its value.
   double quantile = 0.5;
   // The least margin of a baseline, as a share of the value.
