@@ -163,6 +163,12 @@ class Pairing {
     note(link_after_, now);
     if (fit_ == Fit::baseline) {
       note(slower_cores(declared, then.measured, now.measured), now);
+      if (crowded_before_) {
+        note(lightly_shared_cores(declared, then.measured, now.measured), then);
+      }
+      if (crowded_after_) {
+        note(lightly_shared_cores(declared, now.measured, then.measured), now);
+      }
     }
     judge(now);
     change.after = now.measured.value;
@@ -207,6 +213,8 @@ class Pairing {
   const Run& later_run_;
   Fit fit_;
   bool same_build_;
+  bool crowded_before_ = was_crowded(before_);
+  bool crowded_after_ = was_crowded(after_);
   std::optional<Interference> link_before_ = shared_link_in(before_);
   std::optional<Interference> link_after_ = shared_link_in(after_);
 };

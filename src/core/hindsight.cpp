@@ -11,6 +11,9 @@ namespace {
 
 // Beyond what sharing a core has cost any call whose margin is less.
 constexpr double most_cost_of_sharing = 3;
+// Some sharing slows the reference by as little as a tenth, which passes for quiet, and the graph
+// launch call by two thirds.
+constexpr double least_sign_of_sharing = 1.08;
 // On a quiet link all samples of a pinned copy lie within 1.6%. Another tenant can be steady for a
 // whole test, so that one stray sample, in either of two runs, is all that shows of it.
 constexpr double quiet_link_range = 0.02;
@@ -60,6 +63,32 @@ std::optional<Interference> slower_cores(const Metric& metric, const Measurement
       Interference::Kind::cpu,
       fmt::format("cores were {:.0f}% slower than in the earlier run, as when they are shared",
                   (slower - 1) * 100)};
+}
+
+bool was_crowded(const Gpu& gpu) {
+  return std::ranges::any_of(gpu.metrics, [](const MetricResult& result) {
+    const Metric* metric = find_metric(result.name);
+    const std::vector<Interference>& seen = result.measured.interference;
+    return metric != nullptr && metric->on_quiet_cores() &&
+           std::ranges::count(seen, Interference::Kind::cpu, &Interference::kind) > 0;
+  });
+}
+
+std::optional<Interference> lightly_shared_cores(const Metric& metric, const Measurement& crowded,
+                                                 const Measurement& other) {
+  if (!metric.on_quiet_cores() || !crowded.relative || !other.relative) {
+    return std::nullopt;
+  }
+  const double slower =
+      quantile(crowded.reference, metric.quantile) / quantile(other.reference, metric.quantile);
+  if (slower > least_sign_of_sharing &&
+      metric.worse_factor(*other.relative, *crowded.relative) <= most_cost_of_sharing) {
+    return Interference{
+        Interference::Kind::cpu,
+        fmt::format("the host was crowded, and its best cores {:.0f}% slower than in the other run",
+                    (slower - 1) * 100)};
+  }
+  return std::nullopt;
 }
 
 std::optional<std::string> doubt_about_call(const Metric& metric, const Measurement& then,

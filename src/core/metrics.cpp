@@ -77,6 +77,8 @@ class Catalogue : Kinds {
                                        {"upload_call", 0.40}}) {
       on_quiet_cores(fmt::format("graph.line100.{}", step), margin, 96, 36);
     }
+    // Those cores double this ratio, and may give most of its samples.
+    named("enqueue.empty_kernel.graph_to_eager").quantile = 0.1;
     Metric& graph_launch = named("graph.line100.repeat_launch_call");
     // Between runs it follows the reference more closely than the other launches do.
     graph_launch.cpu_exponent = 0.75;

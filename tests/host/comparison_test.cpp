@@ -41,6 +41,20 @@ class Comparing : public testing::Test {
     sample(gpu, host_metric, samples, std::vector(48, 50.0));
   }
 
+  // In both runs another call is timed on quiet cores, but in one it finds too few.
+  void crowd(const Gpu& crowded) {
+    for (Gpu* gpu : {&then, &now}) {
+      gpu->metrics.push_back(metric_of("roundtrip.launch_sync", 9));
+      gpu->metrics.back().bound = {.max = 60};
+      const std::size_t count = gpu == &crowded ? 6 : 64;
+      sample(*gpu, "roundtrip.launch_sync", std::vector(count, 9.0), std::vector(count, 50.0));
+    }
+  }
+
+  Verdict verdict_on_call() {
+    return find_named(result().gpus.at(0).metrics, host_metric)->verdict;
+  }
+
   cuconform::Run before = green_run();
   cuconform::Run after = green_run();
   Gpu& then = before.gpus[0];
@@ -150,6 +164,27 @@ TEST_F(Comparing, CrowdedHostIsNeitherAnAlarmNorABaseline) {
   take(then, 80 * 1.45, 50, 13);
   measure(host_metric, 80 * 1.25);
   EXPECT_EQ(result().exit_code, ExitCode::inconclusive);
+}
+
+TEST_F(Comparing, SlightlySlowerCoresExcuseACallOnlyInACrowdedRun) {
+  take(now, 80 * 1.45, 56);
+  EXPECT_EQ(verdict_on_call(), Verdict::fail);
+  crowd(now);
+  EXPECT_EQ(verdict_on_call(), Verdict::inconclusive);
+  take(now, 80 * 1.45, 53);
+  EXPECT_EQ(verdict_on_call(), Verdict::fail);
+  take(now, 80 * 3.5, 56);
+  EXPECT_EQ(verdict_on_call(), Verdict::fail);
+}
+
+TEST_F(Comparing, SlightlySlowerCoresOfACrowdedBaselineHideNoSlowerCall) {
+  crowd(then);
+  EXPECT_EQ(verdict_on_call(), Verdict::pass);
+  take(then, 80 * 1.45, 56);
+  take(now, 80 * 1.2, 50);
+  EXPECT_EQ(verdict_on_call(), Verdict::inconclusive);
+  take(now, 80 * 2, 50);
+  EXPECT_EQ(verdict_on_call(), Verdict::fail);
 }
 
 TEST_F(Comparing, CallIsJudgedByItsFastestSamples) {
