@@ -67,8 +67,8 @@ class Catalogue : Kinds {
     on_quiet_cores("roundtrip.launch_sync", 0.11, 64, 12);
     // The launch call wanders over tenths of a second, so its samples span several.
     on_quiet_cores("enqueue.empty_kernel.eager_call", 0.11, 192, 12);
-    // The cores that pass for quiet on a crowded host slow these calls by up to a half, and those
-    // above by a twentieth.
+    // The cores that pass for quiet on a crowded host slow these calls by up to two thirds, and
+    // those above by a tenth.
     on_quiet_cores("enqueue.empty_kernel.graph_call", 0.25, 192, 36);
     for (const auto& [step, margin] : {std::pair{"capture", 0.25},
                                        {"instantiate", 0.11},
