@@ -53,7 +53,7 @@ std::optional<Interference> slower_cores(const Metric& metric, const Measurement
   }
   const double worse = metric.worse_factor(*then.value, *now.value);
   // On any core it takes the quartiles, as a median tips over once half of the samples have changed
-  // their kind. Samples from quiet cores are all of one kind.
+  // their kind. The search for quiet cores has left out the much slower kind.
   const double share = metric.on_quiet_cores() ? 0.5 : 0.75;
   const double slower = quantile(now.reference, share) / quantile(then.reference, 1 - share);
   if (slower <= quiet_reference_factor || worse > most_cost_of_sharing) {
