@@ -60,14 +60,8 @@ void note(const std::optional<Interference>& seen, MetricResult& metric) {
 // One GPU in the two runs.
 class Pairing {
  public:
-  Pairing(const Gpu& before, const Gpu& after, const Run& earlier_run, const Run& later_run,
-          Fit fit)
-      : before_(before),
-        after_(after),
-        later_run_(later_run),
-        fit_(fit),
-        same_build_(fact_in(earlier_run.machine.facts, "build") ==
-                    fact_in(later_run.machine.facts, "build")) {}
+  Pairing(const Gpu& before, const Gpu& after, const Run& later_run, Fit fit)
+      : before_(before), after_(after), later_run_(later_run), fit_(fit) {}
 
   std::vector<TestChange> tests() const {
     std::vector<TestChange> changes;
@@ -157,18 +151,10 @@ class Pairing {
     if (const std::optional<Bound> bound = derive_bound(declared, {then.measured}, fit_)) {
       now.bound = bound;
     }
-    const bool sound_reference =
-        same_build_ && then.measured.interference.empty() && now.measured.interference.empty();
     note(link_before_, then);
     note(link_after_, now);
     if (fit_ == Fit::baseline) {
       note(slower_cores(declared, then.measured, now.measured), now);
-      if (crowded_before_) {
-        note(lightly_shared_cores(declared, then.measured, now.measured), then);
-      }
-      if (crowded_after_) {
-        note(lightly_shared_cores(declared, now.measured, then.measured), now);
-      }
     }
     judge(now);
     change.after = now.measured.value;
@@ -192,11 +178,10 @@ class Pairing {
     if (!has_figure(now) || !now.bound) {
       return;
     }
-    if (const auto doubt = doubt_about_call(declared, then.measured, now.measured, change.verdict,
-                                            sound_reference);
-        doubt && fit_ == Fit::baseline) {
+    if (const auto doubt = doubt_about_slower_call(declared, then.measured, now.measured);
+        doubt && change.verdict == Verdict::fail && fit_ == Fit::baseline) {
       change.verdict = Verdict::inconclusive;
-      change.reason += (change.reason.empty() ? "" : "; ") + *doubt;
+      change.reason += "; " + *doubt;
     }
     change.relative = now.bound->max_relative && now.measured.relative && then.measured.relative;
     const double base = change.relative ? *then.measured.relative : *change.before;
@@ -212,9 +197,6 @@ class Pairing {
   const Gpu& after_;
   const Run& later_run_;
   Fit fit_;
-  bool same_build_;
-  bool crowded_before_ = was_crowded(before_);
-  bool crowded_after_ = was_crowded(after_);
   std::optional<Interference> link_before_ = shared_link_in(before_);
   std::optional<Interference> link_after_ = shared_link_in(after_);
 };
@@ -235,7 +217,7 @@ GpuComparison compare_gpus(const Gpu& before, const Gpu& after, const Run& earli
   result.fit = same_cpu && before.uuid == after.uuid ? Fit::baseline : Fit::envelope;
   result.facts = changed_facts(before, after);
   result.problems = after.problems;
-  const Pairing pairing(before, after, earlier_run, later_run, result.fit);
+  const Pairing pairing(before, after, later_run, result.fit);
   result.tests = pairing.tests();
   result.metrics = pairing.metrics();
   result.verdict =

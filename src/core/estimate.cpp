@@ -52,11 +52,6 @@ Measurement estimate(const Metric& metric, std::vector<double> samples,
     measurement.relative =
         rounded(quantile(relative_samples(metric, measurement), metric.quantile));
   }
-  if (const std::size_t count = measurement.samples.size(); count < metric.fewest_samples) {
-    measurement.interference.push_back(
-        {Interference::Kind::cpu,
-         fmt::format("only {} samples were taken in time, as when quiet cores are scarce", count)});
-  }
   // Other tenants of a link cannot be seen, but they scatter its samples. A quiet one keeps
   // those of a pinned copy within 1%.
   if (const double seen = scatter(measurement.samples);

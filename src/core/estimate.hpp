@@ -9,9 +9,6 @@
 
 namespace cuconform {
 
-// A core that nothing shares runs the CPU reference within this factor of its best time.
-inline constexpr double quiet_reference_factor = 1.25;
-
 // Interpolated; `share` is from 0 to 1. NaN if there are no values or one is not finite.
 double quantile(std::vector<double> values, double share);
 

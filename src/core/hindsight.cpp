@@ -11,9 +11,8 @@ namespace {
 
 // Beyond what sharing a core has cost any call whose margin is less.
 constexpr double most_cost_of_sharing = 3;
-// Some sharing slows the reference by as little as a tenth, which passes for quiet, and the graph
-// launch call by two thirds.
-constexpr double least_sign_of_sharing = 1.08;
+// A core that nothing shares runs the CPU reference within this factor of its best time.
+constexpr double quiet_reference_factor = 1.25;
 // On a quiet link all samples of a pinned copy lie within 1.6%. Another tenant can be steady for a
 // whole test, so that one stray sample, in either of two runs, is all that shows of it.
 constexpr double quiet_link_range = 0.02;
@@ -48,14 +47,13 @@ bool comes_near(const Metric& metric, const Measurement& then, const Measurement
 
 std::optional<Interference> slower_cores(const Metric& metric, const Measurement& then,
                                          const Measurement& now) {
-  if (then.reference.empty() || now.reference.empty() || !then.value || !now.value) {
+  if (metric.on_quiet_cores() || then.reference.empty() || now.reference.empty() || !then.value ||
+      !now.value) {
     return std::nullopt;
   }
   const double worse = metric.worse_factor(*then.value, *now.value);
-  // On any core it takes the quartiles, as a median tips over once half of the samples have changed
-  // their kind. The search for quiet cores has left out the much slower kind.
-  const double share = metric.on_quiet_cores() ? 0.5 : 0.75;
-  const double slower = quantile(now.reference, share) / quantile(then.reference, 1 - share);
+  // The quartiles, as a median tips over once half of the samples have changed their kind of core.
+  const double slower = quantile(now.reference, 0.75) / quantile(then.reference, 0.25);
   if (slower <= quiet_reference_factor || worse > most_cost_of_sharing) {
     return std::nullopt;
   }
@@ -65,56 +63,21 @@ std::optional<Interference> slower_cores(const Metric& metric, const Measurement
                   (slower - 1) * 100)};
 }
 
-bool was_crowded(const Gpu& gpu) {
-  return std::ranges::any_of(gpu.metrics, [](const MetricResult& result) {
-    const Metric* metric = find_metric(result.name);
-    const std::vector<Interference>& seen = result.measured.interference;
-    return metric != nullptr && metric->on_quiet_cores() &&
-           std::ranges::count(seen, Interference::Kind::cpu, &Interference::kind) > 0;
-  });
-}
-
-std::optional<Interference> lightly_shared_cores(const Metric& metric, const Measurement& crowded,
-                                                 const Measurement& other) {
-  if (!metric.on_quiet_cores() || !crowded.relative || !other.relative) {
+std::optional<std::string> doubt_about_slower_call(const Metric& metric, const Measurement& then,
+                                                   const Measurement& now) {
+  if (!metric.on_quiet_cores() || !then.relative || !now.relative) {
     return std::nullopt;
   }
-  const double slower =
-      quantile(crowded.reference, metric.quantile) / quantile(other.reference, metric.quantile);
-  if (slower > least_sign_of_sharing &&
-      metric.worse_factor(*other.relative, *crowded.relative) <= most_cost_of_sharing) {
-    return Interference{
-        Interference::Kind::cpu,
-        fmt::format("the host was crowded, and its best cores {:.0f}% slower than in the other run",
-                    (slower - 1) * 100)};
-  }
-  return std::nullopt;
-}
-
-std::optional<std::string> doubt_about_call(const Metric& metric, const Measurement& then,
-                                            const Measurement& now, Verdict verdict,
-                                            bool sound_reference) {
-  if (!metric.on_quiet_cores() || !then.relative || !now.relative ||
-      verdict == Verdict::inconclusive) {
-    return std::nullopt;
-  }
-  const double raw = metric.worse_factor(*then.value, *now.value) - 1;
-  // A package's reference is up to a tenth faster than that of a build from source, and sharing a
-  // core can slow it by a tenth more than the call.
-  if (!sound_reference && (raw > metric.margin) != (verdict == Verdict::fail)) {
+  if (const double raw = metric.worse_factor(*then.value, *now.value) - 1;
+      raw <= metric.margin / 2) {
     return fmt::format(
-        "the raw time moved by {:+.0f}%, and the CPU reference was disturbed or built differently",
-        raw * 100);
-  }
-  if (verdict == Verdict::fail && raw <= metric.margin / 2) {
-    return fmt::format("the raw time moved by only {:+.0f}%, so it is the reference that changed",
-                       raw * 100);
+        "the raw time moved by only {:+.0f}%, so it is the cores' clock that changed", raw * 100);
   }
   const double added =
       scatter(relative_samples(metric, now)) - scatter(relative_samples(metric, then));
   const double beyond_margin =
       metric.worse_factor(*then.relative, *now.relative) - 1 - metric.margin;
-  if (verdict == Verdict::fail && beyond_margin > 0 && beyond_margin <= cost_of_scatter * added) {
+  if (beyond_margin > 0 && beyond_margin <= cost_of_scatter * added) {
     return fmt::format("its samples scatter by {:.0f}% more, as when cores are shared",
                        added * 100);
   }

@@ -18,21 +18,12 @@ std::optional<Interference> shared_link_in(const Gpu& gpu);
 bool comes_near(const Metric& metric, const Measurement& then, const Measurement& now);
 
 // If `now` ran on slower cores than `then` on the same machine, and is no worse than that explains.
+// Not for calls on quiet cores, whose search has left those out.
 std::optional<Interference> slower_cores(const Metric& metric, const Measurement& then,
                                          const Measurement& now);
 
-// Whether any of its searches for quiet cores was disturbed.
-bool was_crowded(const Gpu& gpu);
-
-// If a call of a crowded run had slower cores than `other` on the same machine, and is no worse
-// than that explains. On a calm host, so small a difference is the cores' clock.
-std::optional<Interference> lightly_shared_cores(const Metric& metric, const Measurement& crowded,
-                                                 const Measurement& other);
-
-// Why a verdict on a call that is timed on quiet cores of one machine may not stand, if so.
-// `sound_reference` is false if either measurement was disturbed, or their builds differ.
-std::optional<std::string> doubt_about_call(const Metric& metric, const Measurement& then,
-                                            const Measurement& now, Verdict verdict,
-                                            bool sound_reference);
+// Why the failure of a call that is timed on quiet cores of one machine may not stand, if so.
+std::optional<std::string> doubt_about_slower_call(const Metric& metric, const Measurement& then,
+                                                   const Measurement& now);
 
 }  // namespace cuconform

@@ -64,25 +64,23 @@ class Catalogue : Kinds {
     pipeline();
     frameworks();
     sparse();
-    on_quiet_cores("roundtrip.launch_sync", 0.11, 64, 12);
+    on_quiet_cores("roundtrip.launch_sync", 0.11, 64);
     // The launch call wanders over tenths of a second, so its samples span several.
-    on_quiet_cores("enqueue.empty_kernel.eager_call", 0.11, 192, 12);
-    // The cores that pass for quiet on a crowded host slow these calls by up to two thirds, and
-    // those above by a tenth.
-    on_quiet_cores("enqueue.empty_kernel.graph_call", 0.25, 192, 36);
+    on_quiet_cores("enqueue.empty_kernel.eager_call", 0.11, 192);
+    on_quiet_cores("enqueue.empty_kernel.graph_call", 0.25, 192);
     for (const auto& [step, margin] : {std::pair{"capture", 0.25},
                                        {"instantiate", 0.11},
                                        {"first_launch_call", 0.40},
                                        {"repeat_launch_call", 0.11},
                                        {"upload_call", 0.40}}) {
-      on_quiet_cores(fmt::format("graph.line100.{}", step), margin, 96, 36);
+      on_quiet_cores(fmt::format("graph.line100.{}", step), margin, 96);
     }
-    // Those cores double this ratio, and may give most of its samples.
+    // It is sampled with the calls that it is made of.
     named("enqueue.empty_kernel.graph_to_eager").quantile = 0.1;
     Metric& graph_launch = named("graph.line100.repeat_launch_call");
     // Between runs it follows the reference more closely than the other launches do.
     graph_launch.cpu_exponent = 0.75;
-    // A core is shared and freed several times within a burst, unseen by the reference around it.
+    // A sharer that has just left has emptied the caches, which slows so short a call.
     graph_launch.round_quantile = 0.1;
     // Whatever shares the core empties its caches during the long wait between two of these.
     named("graph.line1000.repeat_launch_call").margin = 2.5;
@@ -107,13 +105,11 @@ class Catalogue : Kinds {
 
   // Its test must use `Bench::sample_on_quiet_cores`. A slower driver slows every sample, and a
   // crowded host spares the fastest, so those give the figure.
-  void on_quiet_cores(std::string_view name, double margin, std::size_t sought,
-                      std::size_t fewest) {
+  void on_quiet_cores(std::string_view name, double margin, std::size_t sought) {
     Metric& metric = named(name);
     metric.quantile = 0.1;
     metric.margin = margin;
     metric.quiet_samples = sought;
-    metric.fewest_samples = fewest;
   }
 
   void enqueue() {

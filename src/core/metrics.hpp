@@ -38,8 +38,6 @@ struct Metric {
   double margin = 0;
   // How many samples are sought on quiet cores; 0 if any core will do.
   std::size_t quiet_samples = 0;
-  // With fewer than this, that search met a crowded host.
-  std::size_t fewest_samples = 0;
   // It only restates other metrics, and has no bound.
   bool informational = false;
   std::string meaning;

@@ -27,9 +27,10 @@ class Comparing : public testing::Test {
     find_named(gpu.metrics, name)->measured = estimate(*find_metric(name), samples, reference);
   }
 
-  // The host metric's samples are all alike, and so are the CPU's.
-  static void take(Gpu& gpu, double value, double reference, std::size_t count = 48) {
-    sample(gpu, host_metric, std::vector(count, value), std::vector(count, reference));
+  // The metric's samples are all alike, and so are the CPU's.
+  static void take(Gpu& gpu, double value, double reference,
+                   const std::string& name = host_metric) {
+    sample(gpu, name, std::vector(48, value), std::vector(48, reference));
   }
 
   // The host metric's 48 samples rise evenly, on a CPU of one speed.
@@ -41,20 +42,6 @@ class Comparing : public testing::Test {
     sample(gpu, host_metric, samples, std::vector(48, 50.0));
   }
 
-  // In both runs another call is timed on quiet cores, but in one it finds too few.
-  void crowd(const Gpu& crowded) {
-    for (Gpu* gpu : {&then, &now}) {
-      gpu->metrics.push_back(metric_of("roundtrip.launch_sync", 9));
-      gpu->metrics.back().bound = {.max = 60};
-      const std::size_t count = gpu == &crowded ? 6 : 64;
-      sample(*gpu, "roundtrip.launch_sync", std::vector(count, 9.0), std::vector(count, 50.0));
-    }
-  }
-
-  Verdict verdict_on_call() {
-    return find_named(result().gpus.at(0).metrics, host_metric)->verdict;
-  }
-
   cuconform::Run before = green_run();
   cuconform::Run after = green_run();
   Gpu& then = before.gpus[0];
@@ -63,10 +50,12 @@ class Comparing : public testing::Test {
 
 TEST_F(Comparing, ChangedFactsAloneAreNoRegression) {
   after.machine.driver = "590.1";
+  after.machine.facts["build"] = "GNU 13.4.0, Release, portable";
   now.facts["vbios"] = "96.00";
   const Comparison comparison = result();
   EXPECT_EQ(comparison.exit_code, ExitCode::pass);
   EXPECT_EQ(comparison.facts.at(0).after, "590.1");
+  EXPECT_EQ(comparison.facts.at(1).name, "build");
   EXPECT_EQ(comparison.gpus.at(0).facts.at(0).name, "VBIOS");
 }
 
@@ -138,53 +127,40 @@ TEST_F(Comparing, KnownIssueMayShowAnyListedSymptomButNoOther) {
 }
 
 TEST_F(Comparing, SlowerCallOnAMuchSlowerCpuIsInconclusive) {
-  take(then, 100, 32);
-  take(now, 190, 46);
+  const std::string on_any_core = "graph.line20.instantiate";
+  then.metrics.push_back(metric_of(on_any_core, 100));
+  now.metrics.push_back(metric_of(on_any_core, 100));
+  take(then, 100, 32, on_any_core);
+  take(now, 250, 46, on_any_core);
   EXPECT_EQ(result().exit_code, ExitCode::inconclusive);
-  take(now, 190, 34);
+  take(now, 250, 34, on_any_core);
   EXPECT_EQ(result().exit_code, ExitCode::fail);
-  take(now, 400, 46);
+  take(now, 400, 46, on_any_core);
   EXPECT_EQ(result().exit_code, ExitCode::fail) << "no sharing costs that much";
-  take(now, 120, 46);
+  take(now, 190, 46, on_any_core);
   EXPECT_EQ(result().exit_code, ExitCode::pass);
 }
 
-TEST_F(Comparing, WanderingSpeedOfQuietCoresExcusesNoSlowerCall) {
-  std::vector<double> reference(48, 29);
-  std::fill_n(reference.begin(), 16, 25);
-  sample(then, host_metric, std::vector(48, 100.0), reference);
-  std::fill_n(reference.begin(), 16, 33);
-  sample(now, host_metric, std::vector(48, 140.0), reference);
+TEST_F(Comparing, SlowerClockOfQuietCoresExcusesOnlyItsShare) {
+  take(now, 80 * 1.3, 50 * 1.3);
+  EXPECT_EQ(result().exit_code, ExitCode::pass);
+  take(now, 80 * 1.3 * 1.2, 50 * 1.3);
   EXPECT_EQ(result().exit_code, ExitCode::fail);
 }
 
 TEST_F(Comparing, CrowdedHostIsNeitherAnAlarmNorABaseline) {
-  take(now, 80 * 1.45, 50, 13);
+  const auto crowd = [](Gpu& gpu) {
+    take(gpu, 80 * 1.45, 50);
+    find_named(gpu.metrics, host_metric)->measured.interference = {
+        {Interference::Kind::cpu, "too few cores were quiet"}};
+  };
+  crowd(now);
   EXPECT_EQ(result().exit_code, ExitCode::inconclusive);
-  take(then, 80 * 1.45, 50, 13);
+  crowd(then);
   measure(host_metric, 80 * 1.25);
   EXPECT_EQ(result().exit_code, ExitCode::inconclusive);
-}
-
-TEST_F(Comparing, SlightlySlowerCoresExcuseACallOnlyInACrowdedRun) {
-  take(now, 80 * 1.45, 56);
-  EXPECT_EQ(verdict_on_call(), Verdict::fail);
-  crowd(now);
-  EXPECT_EQ(verdict_on_call(), Verdict::inconclusive);
-  take(now, 80 * 1.45, 53);
-  EXPECT_EQ(verdict_on_call(), Verdict::fail);
-  take(now, 80 * 3.5, 56);
-  EXPECT_EQ(verdict_on_call(), Verdict::fail);
-}
-
-TEST_F(Comparing, SlightlySlowerCoresOfACrowdedBaselineHideNoSlowerCall) {
-  crowd(then);
-  EXPECT_EQ(verdict_on_call(), Verdict::pass);
-  take(then, 80 * 1.45, 56);
-  take(now, 80 * 1.2, 50);
-  EXPECT_EQ(verdict_on_call(), Verdict::inconclusive);
-  take(now, 80 * 2, 50);
-  EXPECT_EQ(verdict_on_call(), Verdict::fail);
+  measure(host_metric, 80 * 2);
+  EXPECT_EQ(result().exit_code, ExitCode::fail) << "crowding can only have raised the baseline";
 }
 
 TEST_F(Comparing, CallIsJudgedByItsFastestSamples) {
@@ -212,28 +188,6 @@ TEST_F(Comparing, FasterReferenceAloneIsNoRegression) {
   EXPECT_EQ(result().exit_code, ExitCode::inconclusive);
   take(now, 86, 45);
   EXPECT_EQ(result().exit_code, ExitCode::fail);
-}
-
-TEST_F(Comparing, DisturbedReferenceHidesNoSlowerCall) {
-  take(now, 96, 58);
-  EXPECT_EQ(result().exit_code, ExitCode::pass);
-  take(now, 96, 58, 13);
-  EXPECT_EQ(result().exit_code, ExitCode::inconclusive);
-}
-
-TEST_F(Comparing, ReferenceOfAnotherBuildDecidesNothingAlone) {
-  const auto verdict_at = [&](double value, double reference) {
-    take(now, value, reference);
-    return result().verdict;
-  };
-  EXPECT_EQ(verdict_at(86, 45), Verdict::fail);
-  EXPECT_EQ(verdict_at(96, 55), Verdict::pass);
-  after.machine.facts["build"] = "GNU 13.4.0, Release, portable";
-  EXPECT_EQ(result().facts.at(0).name, "build");
-  EXPECT_EQ(verdict_at(86, 45), Verdict::inconclusive);
-  EXPECT_EQ(verdict_at(96, 55), Verdict::inconclusive);
-  EXPECT_EQ(verdict_at(83, 55), Verdict::pass);
-  EXPECT_EQ(verdict_at(96, 45), Verdict::fail);
 }
 
 TEST_F(Comparing, SharedLinkLeavesASlowPageableCopyOpen) {

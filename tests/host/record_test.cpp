@@ -85,17 +85,6 @@ TEST(Estimate, DisturbedHalfDoesNotMoveAFigureFromQuietCores) {
   EXPECT_EQ(measured.relative, 90);
 }
 
-TEST(Estimate, FewQuietSamplesOfAGraphCallShowACrowdedHost) {
-  const auto evidence = [](const char* name, std::size_t count) {
-    return estimate(*find_metric(name), std::vector(count, 2.0), std::vector(count, 40.0))
-        .interference;
-  };
-  ASSERT_EQ(evidence("graph.line100.repeat_launch_call", 32).size(), 1U);
-  EXPECT_EQ(evidence("graph.line100.instantiate", 11).at(0).kind, Interference::Kind::cpu);
-  EXPECT_TRUE(evidence("graph.line100.repeat_launch_call", 37).empty());
-  EXPECT_TRUE(evidence("roundtrip.launch_sync", 32).empty()) << "crowding hardly slows it";
-}
-
 TEST(Estimate, ScatterIsEvidenceOnlyOnTheLink) {
   const std::vector<double> scattered{30, 33, 35, 38, 41};
   EXPECT_EQ(estimate(*find_metric(link_metric), scattered, {}).interference.size(), 1U);

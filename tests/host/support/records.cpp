@@ -1,7 +1,5 @@
 #include "tests/host/support/records.hpp"
 
-#include <algorithm>
-
 #include "core/estimate.hpp"
 #include "core/judge.hpp"
 
@@ -9,7 +7,7 @@ namespace cuconform {
 
 MetricResult metric_of(const std::string& name, double value) {
   const Metric& metric = *find_metric(name);
-  const std::size_t count = std::max<std::size_t>(5, metric.fewest_samples);
+  constexpr std::size_t count = 5;
   const std::vector<double> reference(metric.has_relative() ? count : 0, 50);
   return {.name = name,
           .unit = metric.unit,
