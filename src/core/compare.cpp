@@ -163,14 +163,13 @@ class Pairing {
     if (now.verdict == Verdict::inconclusive) {
       change.reason += "; " + relevant_interference(now, now.measured).front().evidence;
     }
-    // A slow earlier figure would let a regression through. A shared link has widened the margin
+    // A disturbed earlier figure can be wrong either way. A shared link has widened the margin
     // instead: that leaves open what lies beyond it, and a loss that only it would let through.
-    const bool passes = change.verdict == Verdict::pass;
-    const bool open_on_shared_link =
-        change.verdict == Verdict::fail ||
-        (passes && fit_ == Fit::baseline && !comes_near(declared, then.measured, now.measured));
+    const bool open_on_shared_link = change.verdict == Verdict::fail ||
+                                     (change.verdict == Verdict::pass && fit_ == Fit::baseline &&
+                                      !comes_near(declared, then.measured, now.measured));
     for (const Interference& seen : relevant_interference(then, then.measured)) {
-      if (seen.kind == Interference::Kind::link ? open_on_shared_link : passes) {
+      if (seen.kind != Interference::Kind::link || open_on_shared_link) {
         change.verdict = Verdict::inconclusive;
         change.reason = "the earlier run was disturbed: " + seen.evidence;
       }

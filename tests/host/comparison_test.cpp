@@ -159,8 +159,6 @@ TEST_F(Comparing, CrowdedHostIsNeitherAnAlarmNorABaseline) {
   crowd(then);
   measure(host_metric, 80 * 1.25);
   EXPECT_EQ(result().exit_code, ExitCode::inconclusive);
-  measure(host_metric, 80 * 2);
-  EXPECT_EQ(result().exit_code, ExitCode::fail) << "crowding can only have raised the baseline";
 }
 
 TEST_F(Comparing, CallIsJudgedByItsFastestSamples) {
@@ -239,6 +237,15 @@ TEST_F(Comparing, MarginThatASharedLinkWidenedHidesNoLoss) {
 TEST_F(Comparing, DisturbedEarlierRunProvesNothing) {
   then.metrics[1].measured.interference = {{Interference::Kind::cpu, "busy"}};
   EXPECT_EQ(result().exit_code, ExitCode::inconclusive);
+}
+
+// Beside another process on the GPU, a graph does not slow down once a second stream has worked.
+TEST_F(Comparing, DisturbedEarlierRunIsNoBaselineForAFailure) {
+  measure(device_metric, 70);
+  then.metrics[0].measured.interference = {{Interference::Kind::gpu, "another process"}};
+  EXPECT_EQ(result().exit_code, ExitCode::inconclusive);
+  then.metrics[0].measured.interference = {{Interference::Kind::cpu, "busy"}};
+  EXPECT_EQ(result().exit_code, ExitCode::fail) << "a busy CPU excuses no device time";
 }
 
 TEST_F(Comparing, BrokenRunsAreNoPass) {
