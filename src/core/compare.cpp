@@ -155,6 +155,7 @@ class Pairing {
     note(link_after_, now);
     if (fit_ == Fit::baseline) {
       note(slower_cores(declared, then.measured, now.measured), now);
+      note(busy_host_of_link(declared, then.measured, now.measured, after_), now);
     }
     judge(now);
     change.after = now.measured.value;

@@ -16,6 +16,8 @@ constexpr double quiet_reference_factor = 1.25;
 // On a quiet link all samples of a pinned copy lie within 1.6%. Another tenant can be steady for a
 // whole test, so that one stray sample, in either of two runs, is all that shows of it.
 constexpr double quiet_link_range = 0.02;
+// A busy host can hold uploads at a steady 52.8 GB/s in place of 55.1.
+constexpr double most_cost_of_busy_host = 1.045;
 // Crowding slows even the fastest samples, by up to this share of the scatter that it adds.
 constexpr double cost_of_scatter = 0.25;
 
@@ -35,6 +37,21 @@ std::optional<Interference> shared_link_in(const Gpu& gpu) {
           fmt::format("the samples of {} lie {:.1f}% apart, as when the link is shared", name,
                       range * 100)};
     }
+  }
+  return std::nullopt;
+}
+
+std::optional<Interference> busy_host_of_link(const Metric& metric, const Measurement& then,
+                                              const Measurement& now, const Gpu& later) {
+  const MetricResult* witness = find_named(later.metrics, "copy.both.64MiB");
+  if (metric.limit != Limit::link || witness == nullptr || !now.value ||
+      metric.worse_factor(*then.value, *now.value) > most_cost_of_busy_host) {
+    return std::nullopt;
+  }
+  if (const double seen = scatter(witness->measured.samples); seen > quiet_link_range) {
+    return Interference{Interference::Kind::link,
+                        fmt::format("the samples of {} scatter by {:.1f}%, as on a busy host",
+                                    witness->name, seen * 100)};
   }
   return std::nullopt;
 }

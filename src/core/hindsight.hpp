@@ -13,6 +13,11 @@ namespace cuconform {
 // than the samples of a shorter or a mixed workload do.
 std::optional<Interference> shared_link_in(const Gpu& gpu);
 
+// If `now` lost no more than a busy host takes from a steady link, and its run shows such a host.
+// Only copies in both directions at once scatter then.
+std::optional<Interference> busy_host_of_link(const Metric& metric, const Measurement& then,
+                                              const Measurement& now, const Gpu& later);
+
 // Whether any sample of `now` is within the metric's least margin of the figure of `then`. Other
 // tenants only slow a link, so one such sample shows that it can still do as much.
 bool comes_near(const Metric& metric, const Measurement& then, const Measurement& now);

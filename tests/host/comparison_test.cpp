@@ -226,6 +226,16 @@ TEST_F(Comparing, OneDipInEitherRunShowsASharedLink) {
   EXPECT_EQ(result().exit_code, ExitCode::inconclusive);
 }
 
+TEST_F(Comparing, BusyHostLeavesOnlyASmallSteadyLossOpen) {
+  now.metrics.push_back(metric_of("copy.both.64MiB", 101));
+  measure(link_metric, 54 / 1.043);
+  EXPECT_EQ(result().exit_code, ExitCode::fail);
+  sample(now, "copy.both.64MiB", {85, 87, 90, 93, 96});
+  EXPECT_EQ(result().exit_code, ExitCode::inconclusive);
+  measure(link_metric, 54 / 1.05);
+  EXPECT_EQ(result().exit_code, ExitCode::fail);
+}
+
 TEST_F(Comparing, MarginThatASharedLinkWidenedHidesNoLoss) {
   sample(then, link_metric, {49, 49, 50, 53, 53});
   sample(now, link_metric, {43, 43, 43, 43, 43});
