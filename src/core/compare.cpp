@@ -178,10 +178,11 @@ class Pairing {
     if (!has_figure(now) || !now.bound) {
       return;
     }
-    if (const auto doubt = doubt_about_slower_call(declared, then.measured, now.measured);
-        doubt && change.verdict == Verdict::fail && fit_ == Fit::baseline) {
-      change.verdict = Verdict::inconclusive;
-      change.reason += "; " + *doubt;
+    if (change.verdict == Verdict::fail && fit_ == Fit::baseline) {
+      if (const auto doubt = doubt_about_slower_call(declared, then.measured, now.measured)) {
+        change.verdict = Verdict::inconclusive;
+        change.reason += "; " + *doubt;
+      }
     }
     change.relative = now.bound->max_relative && now.measured.relative && then.measured.relative;
     const double base = change.relative ? *then.measured.relative : *change.before;

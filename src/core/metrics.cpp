@@ -80,7 +80,7 @@ class Catalogue : Kinds {
     Metric& graph_launch = named("graph.line100.repeat_launch_call");
     // Between runs it follows the reference more closely than the other launches do.
     graph_launch.cpu_exponent = 0.75;
-    // A sharer that has just left has emptied the caches, which slows so short a call.
+    // On crowded hosts that differs less between runs than the median of the rounds does.
     graph_launch.round_quantile = 0.1;
     // Whatever shares the core empties its caches during the long wait between two of these.
     named("graph.line1000.repeat_launch_call").margin = 2.5;
