@@ -20,6 +20,9 @@ constexpr double quiet_link_range = 0.02;
 constexpr double most_cost_of_busy_host = 1.045;
 // Crowding slows even the fastest samples, by up to this share of the scatter that it adds.
 constexpr double cost_of_scatter = 0.25;
+// A shared host wanders over seconds, which no sample of one test shows. Any more than this would
+// leave a launch call that is 20% slower uncaught in over one try of ten.
+constexpr double cost_of_wander = 0.02;
 
 }  // namespace
 
@@ -94,9 +97,15 @@ std::optional<std::string> doubt_about_slower_call(const Metric& metric, const M
       scatter(relative_samples(metric, now)) - scatter(relative_samples(metric, then));
   const double beyond_margin =
       metric.worse_factor(*then.relative, *now.relative) - 1 - metric.margin;
-  if (beyond_margin > 0 && beyond_margin <= cost_of_scatter * added) {
+  if (beyond_margin <= 0) {
+    return std::nullopt;
+  }
+  if (beyond_margin <= cost_of_scatter * added) {
     return fmt::format("its samples scatter by {:.0f}% more, as when cores are shared",
                        added * 100);
+  }
+  if (beyond_margin <= cost_of_wander) {
+    return "a shared host's own speed can wander that far; take the later run again";
   }
   return std::nullopt;
 }

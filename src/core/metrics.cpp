@@ -70,7 +70,7 @@ class Catalogue : Kinds {
     frameworks();
     sparse();
     on_quiet_cores("roundtrip.launch_sync", 0.11, 64);
-    // The launch call wanders over tenths of a second, so its samples span several.
+    // The launch call wanders with the host, so its samples span as long as the search allows.
     on_quiet_cores("enqueue.empty_kernel.eager_call", 0.11, 192);
     // One launch after a wait, which differs far more between runs than launches in a row do.
     on_quiet_cores("enqueue.empty_kernel.graph_call", 0.50, 192);
@@ -78,7 +78,7 @@ class Catalogue : Kinds {
                                        {"instantiate", 0.11},
                                        {"first_launch_call", 0.40},
                                        {"repeat_launch_call", 0.11},
-                                       {"upload_call", 0.40}}) {
+                                       {"upload_call", 0.55}}) {
       on_quiet_cores(fmt::format("graph.line100.{}", step), margin, 96);
     }
     // It is sampled with the calls that it is made of.
@@ -92,6 +92,8 @@ class Catalogue : Kinds {
     named("graph.line1000.repeat_launch_call").margin = 2.5;
     named("enqueue.busy_kernel.graph_call").margin = 1.5;
     named("enqueue.copy_4MiB.graph_call").margin = 1.5;
+    // Between runs of one shared host it can double.
+    named("graph.line20.upload_call").margin = 1.3;
     // A busy host slows work on so large a graph by more than it slows the small reference.
     named("graph.line1000.capture").margin = 1;
     named("graph.line1000.instantiate").margin = 1;

@@ -174,6 +174,15 @@ TEST_F(Comparing, CallIsJudgedByItsFastestSamples) {
   EXPECT_EQ(result().exit_code, ExitCode::fail);
 }
 
+TEST_F(Comparing, CallJustBeyondItsMarginNeitherPassesNorFails) {
+  take(now, 80 * 1.105, 50);
+  EXPECT_EQ(result().exit_code, ExitCode::pass);
+  take(now, 80 * 1.125, 50);
+  EXPECT_EQ(result().exit_code, ExitCode::inconclusive);
+  take(now, 80 * 1.135, 50);
+  EXPECT_EQ(result().exit_code, ExitCode::fail);
+}
+
 TEST_F(Comparing, ScatterOfACrowdedHostHidesNoSlowerCall) {
   spread(then, 100, 170);
   spread(now, 120, 170);
