@@ -60,6 +60,16 @@ TEST_F(SearchForQuietCores, StrayLowReadingsDropNothing) {
   EXPECT_EQ(bursts.kept().size(), 3U);
 }
 
+TEST_F(SearchForQuietCores, StrayLowReadingsDoNotAddUpInALongSearch) {
+  for (int stray = 0; stray < 100; ++stray) {
+    meet_quiet(50);
+    offer(1, 1.07);
+    bursts.see(0.9);
+  }
+  EXPECT_EQ(bursts.kept().size(), 100U);
+  EXPECT_EQ(bursts.doubt(), std::nullopt);
+}
+
 TEST_F(SearchForQuietCores, OneQuietCoreInAHundredWillDo) {
   meet_shared(5000);
   meet_quiet(50);
