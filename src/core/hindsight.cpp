@@ -88,8 +88,9 @@ std::optional<std::string> doubt_about_slower_call(const Metric& metric, const M
   if (!metric.on_quiet_cores() || !then.relative || !now.relative) {
     return std::nullopt;
   }
-  if (const double raw = metric.worse_factor(*then.value, *now.value) - 1;
-      raw <= metric.margin / 2) {
+  // Work on the host follows the clock closely. A call that reaches the GPU does so only roughly.
+  const double least_raw = metric.cpu_exponent < 1 ? metric.margin : metric.margin / 2;
+  if (const double raw = metric.worse_factor(*then.value, *now.value) - 1; raw <= least_raw) {
     return fmt::format(
         "the raw time moved by only {:+.0f}%, so it is the cores' clock that changed", raw * 100);
   }

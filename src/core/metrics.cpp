@@ -90,8 +90,15 @@ class Catalogue : Kinds {
     graph_launch.round_quantile = 0.1;
     // Whatever shares the core empties its caches during the long wait between two of these.
     named("graph.line1000.repeat_launch_call").margin = 2.5;
-    named("enqueue.busy_kernel.graph_call").margin = 1.5;
-    named("enqueue.copy_4MiB.graph_call").margin = 1.5;
+    for (const char* name : {"busy_kernel.graph_call", "busy_kernel.graph_to_eager",
+                             "copy_4MiB.graph_call", "copy_4MiB.graph_to_eager"}) {
+      named(fmt::format("enqueue.{}", name)).margin = 1.5;
+    }
+    // Most of each is the first launch call, which a shared core slows.
+    named("graph.fork4x25.first_launch_total").margin = 0.75;
+    named("graph.fork4x25_entry.first_launch_total").margin = 0.75;
+    // It differs between processes as `eager_device` does between contexts, by up to 16%.
+    named("copy.node_to_eager.d2d.1MiB").margin = 0.20;
     // Between runs of one shared host it can double.
     named("graph.line20.upload_call").margin = 1.3;
     // A busy host slows work on so large a graph by more than it slows the small reference.

@@ -36,6 +36,12 @@ TEST(Metrics, EachGraphToEagerRatioNamesItsNumerator) {
   }
 }
 
+TEST(Metrics, RatioHasTheRoomOfItsNumerator) {
+  for (const Metric* ratio : metrics_matching("*.graph_to_eager")) {
+    EXPECT_GE(ratio->margin, find_metric(ratio->numerator)->margin) << ratio->name;
+  }
+}
+
 TEST_F(Manifest, EachMetricIsMeasuredByOneTest) {
   std::map<const Metric*, int> claims;
   for (const Declaration& test : tests) {

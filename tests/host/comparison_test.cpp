@@ -198,6 +198,17 @@ TEST_F(Comparing, FasterReferenceAloneIsNoRegression) {
   EXPECT_EQ(result().exit_code, ExitCode::fail);
 }
 
+TEST_F(Comparing, CallThatReachesTheGpuFailsOnlyIfItsRawTimeDoesToo) {
+  const std::string round_trip = "roundtrip.launch_sync";
+  then.metrics.push_back(metric_of(round_trip, 9));
+  now.metrics.push_back(metric_of(round_trip, 9));
+  take(then, 9, 68, round_trip);
+  take(now, 9 * 1.09, 58, round_trip);
+  EXPECT_EQ(result().exit_code, ExitCode::inconclusive);
+  take(now, 9 * 1.12, 58, round_trip);
+  EXPECT_EQ(result().exit_code, ExitCode::fail);
+}
+
 class ComparingOnADriftingHost : public Comparing {
  protected:
   ComparingOnADriftingHost() {
