@@ -74,9 +74,9 @@ std::optional<Interference> Drift::may_hide(const Metric& metric, const Measurem
   return std::nullopt;
 }
 
-// Work that stays on the host, and so follows the core alone, keeps its speed in a slow spell.
+// Work that stays on the host keeps its speed in a slow spell.
 bool Drift::affects(const Metric& metric) const {
-  return factor_ > most_of_steady_host && metric.limit == Limit::host && metric.cpu_exponent < 1;
+  return factor_ > most_of_steady_host && metric.limit == Limit::host && !metric.stays_on_host();
 }
 
 Interference Drift::evidence() const {

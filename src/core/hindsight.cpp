@@ -89,7 +89,7 @@ std::optional<std::string> doubt_about_slower_call(const Metric& metric, const M
     return std::nullopt;
   }
   // Work on the host follows the clock closely. A call that reaches the GPU does so only roughly.
-  const double least_raw = metric.cpu_exponent < 1 ? metric.margin : metric.margin / 2;
+  const double least_raw = metric.stays_on_host() ? metric.margin / 2 : metric.margin;
   if (const double raw = metric.worse_factor(*then.value, *now.value) - 1; raw <= least_raw) {
     return fmt::format(
         "the raw time moved by only {:+.0f}%, so it is the cores' clock that changed", raw * 100);
@@ -118,7 +118,7 @@ std::optional<std::string> doubt_about_worse_ratio(const Metric& metric, const G
   if (then == nullptr || now == nullptr || !then->measured.value || !now->measured.value) {
     return std::nullopt;
   }
-  if (const double grew = (*now->measured.value / *then->measured.value) - 1;
+  if (const double grew = metric.worse_factor(*then->measured.value, *now->measured.value) - 1;
       grew <= metric.margin / 2) {
     return fmt::format("{} moved by only {:+.0f}%, so the other side got faster", metric.numerator,
                        grew * 100);

@@ -70,7 +70,7 @@ class Catalogue : Kinds {
     frameworks();
     sparse();
     on_quiet_cores("roundtrip.launch_sync", 0.11, 64);
-    // The launch call wanders with the host, so its samples span as long as the search allows.
+    // The launch call wanders with the host, so its samples span several tenths of a second.
     on_quiet_cores("enqueue.empty_kernel.eager_call", 0.11, 192);
     // One launch after a wait, which differs far more between runs than launches in a row do.
     on_quiet_cores("enqueue.empty_kernel.graph_call", 0.50, 192);
@@ -90,20 +90,24 @@ class Catalogue : Kinds {
     graph_launch.round_quantile = 0.1;
     // Whatever shares the core empties its caches during the long wait between two of these.
     named("graph.line1000.repeat_launch_call").margin = 2.5;
-    for (const char* name : {"busy_kernel.graph_call", "busy_kernel.graph_to_eager",
-                             "copy_4MiB.graph_call", "copy_4MiB.graph_to_eager"}) {
-      named(fmt::format("enqueue.{}", name)).margin = 1.5;
-    }
+    named("enqueue.busy_kernel.graph_call").margin = 1.5;
+    named("enqueue.copy_4MiB.graph_call").margin = 1.5;
     // Most of each is the first launch call, which a shared core slows.
     named("graph.fork4x25.first_launch_total").margin = 0.75;
     named("graph.fork4x25_entry.first_launch_total").margin = 0.75;
-    // It differs between processes as `eager_device` does between contexts, by up to 16%.
+    // It differs by up to 15% between runs of one machine.
     named("copy.node_to_eager.d2d.1MiB").margin = 0.20;
     // Between runs of one shared host it can double.
     named("graph.line20.upload_call").margin = 1.3;
     // A busy host slows work on so large a graph by more than it slows the small reference.
     named("graph.line1000.capture").margin = 1;
     named("graph.line1000.instantiate").margin = 1;
+    // A ratio is at least as noisy as its numerator.
+    for (Metric& metric : metrics) {
+      if (!metric.numerator.empty()) {
+        metric.margin = std::max(metric.margin, named(metric.numerator).margin);
+      }
+    }
   }
 
   std::vector<Metric> metrics;

@@ -45,6 +45,8 @@ struct Metric {
   std::string meaning;
 
   bool has_relative() const { return cpu_exponent > 0; }
+  // Its work never reaches the GPU, and so follows the core alone.
+  bool stays_on_host() const { return cpu_exponent >= 1; }
   bool on_quiet_cores() const { return quiet_samples > 0; }
   bool is_ratio() const { return unit == "ratio"; }
 
