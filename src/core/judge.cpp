@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "core/estimate.hpp"
 #include "core/metrics.hpp"
@@ -87,13 +88,19 @@ void judge(MetricResult& metric) {
   attempts.push_back(std::move(metric.measured));
   std::ranges::stable_sort(attempts, {}, &Measurement::attempt);
 
-  auto decisive = std::ranges::find_if(
-      attempts, [&](const Measurement& it) { return breach(metric, it).empty(); });
+  const auto is_broken = [&](const Measurement& it) { return !breach(metric, it).empty(); };
+  const auto is_disturbed = [&](const Measurement& it) {
+    return !relevant_interference(metric, it).empty();
+  };
+  // Of those in bounds, an undisturbed one is the better figure for a later comparison.
+  auto decisive = std::ranges::min_element(attempts, {}, [&](const Measurement& it) {
+    return std::pair(is_broken(it), is_disturbed(it));
+  });
   metric.verdict = Verdict::pass;
-  if (decisive == attempts.end()) {
+  if (is_broken(*decisive)) {
     // To fail, every attempt must have been undisturbed. The one shown has the evidence.
     decisive = std::ranges::find_if(attempts, [&](const Measurement& it) {
-      return (metric.bound || metric.informational) && !relevant_interference(metric, it).empty();
+      return (metric.bound || metric.informational) && is_disturbed(it);
     });
     metric.verdict = decisive == attempts.end() ? Verdict::fail : Verdict::inconclusive;
     decisive = std::min(decisive, attempts.end() - 1);

@@ -70,6 +70,20 @@ TEST(Judge, FreshMeasurementDecidesAndBothStay) {
   EXPECT_EQ(metric.reason, "52 us is above the maximum of 50 us");
 }
 
+TEST(Judge, UndisturbedAttemptDecidesAmongThoseInBounds) {
+  MetricResult metric = bounded(host_metric, 60, {.max = 66});
+  metric.measured.interference = {{Kind::cpu, "the cores were busy"}};
+  metric.set_aside = {{.attempt = 2, .value = 52}};
+  judge(metric);
+  EXPECT_EQ(metric.verdict, Verdict::pass);
+  EXPECT_EQ(metric.measured.value, 52);
+
+  metric.measured.value = 70;
+  judge(metric);
+  EXPECT_EQ(metric.verdict, Verdict::pass);
+  EXPECT_EQ(metric.measured.value, 60);
+}
+
 TEST(Judge, InterferenceExcusesOnlyWhatItCanAffect) {
   const auto broken_under = [](const std::string& name, Kind kind) {
     MetricResult metric = bounded(name, 10, {.min = 11, .max = 12});
