@@ -23,7 +23,8 @@ void measure_graph(Bench& bench, const char* name) {
   const auto record = [&](const char* step, double time) { bench.record(metric(step), time); };
   const ChainShape shape = shape_named(name);
   const GraphTrial trial(shape, bench.stream());
-  bench.sample(8, [&] {
+  // Samples of lines side by side scatter by up to 2%, and those of one line by under half of 1%.
+  bench.sample(shape.width > 1 ? 48 : 8, [&] {
     record("first_launch_device", trial.device_time(GraphStep::first_launch));
     record("repeat_launch_device", trial.device_time(GraphStep::repeat_launch));
   });
