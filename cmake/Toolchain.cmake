@@ -1,4 +1,4 @@
-# Compilers, their options, and the function that declares a layer.
+# Compilers and their options.
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
@@ -29,20 +29,11 @@ if(CUCONFORM_CUDA)
   set(CMAKE_CUDA_STANDARD 17)
   set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
   enable_language(CUDA)
-  # An installed tree finds cuSPARSE in this toolkit, or else where other machines keep theirs.
+  # An installed tree finds the tested libraries in this toolkit, or else where other machines keep theirs.
   set(CUCONFORM_USUAL_RPATH "$ORIGIN/../lib" "/usr/local/cuda-${CUDAToolkit_VERSION_MAJOR}/lib64"
                             /usr/local/cuda/lib64)
   set(CMAKE_INSTALL_RPATH "${CUDAToolkit_LIBRARY_DIR}" ${CUCONFORM_USUAL_RPATH})
 endif()
-
-# Makes the static library cuconform_<name> from the sources of the current directory.
-function(cuconform_add_layer name)
-  file(GLOB sources CONFIGURE_DEPENDS *.cpp *.cu)
-  add_library(cuconform_${name} STATIC ${sources})
-  target_include_directories(cuconform_${name} PUBLIC "${PROJECT_SOURCE_DIR}"
-                                                      "${PROJECT_SOURCE_DIR}/src")
-  target_link_libraries(cuconform_${name} PUBLIC ${ARGN})
-endfunction()
 
 # For code whose speed does not matter: it compiles in little over half the time.
 function(cuconform_compile_quickly target)

@@ -1,1 +1,1 @@
-cuconform_add_layer(kernels CUDA::cudart_static)
+cuconform_add_layer(kernels cuconform_math CUDA::cudart_static)

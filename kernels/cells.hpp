@@ -3,8 +3,8 @@
 
 #include <cstdint>
 
-#include "kernels/cell_math.hpp"
 #include "kernels/kernel.hpp"
+#include "kernels/math/cell_math.hpp"
 
 namespace cuconform::kernels {
 

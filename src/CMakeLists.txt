@@ -1,7 +1,7 @@
-add_subdirectory(core)
-add_subdirectory(report)
-add_subdirectory(runner)
-add_subdirectory(cli)
+foreach(folder base record metrics verdict compare fleet report/format report/run report/compare
+               report/fleet runner cli)
+  add_subdirectory(${folder})
+endforeach()
 if(CUCONFORM_CUDA)
   add_subdirectory(machine)
 endif()

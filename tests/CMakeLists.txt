@@ -4,16 +4,19 @@ if(CUCONFORM_CUDA)
 
   cuconform_add_suites(copies AREA copies)
 
-  cuconform_add_suites(graphs AREA graphs LINK cuconform_dag_runs)
+  cuconform_add_suites(graphs AREA graphs LINK cuconform_dags)
 
   cuconform_add_suites(capture AREA capture)
 
-  cuconform_add_suites(sparse AREA sparse LINK cuconform_sparse)
+  foreach(name IN LISTS CUCONFORM_LIBRARIES)
+    set(folder ${CUCONFORM_${name}_FOLDER})
+    cuconform_add_suites(${folder} AREA ${folder} LINK cuconform_${folder})
+  endforeach()
 
   cuconform_add_suites(perf AREA perf)
   cuconform_add_suites(perf-sparse AREA perf LINK cuconform_sparse
                        SOURCES perf/sparse/sparse_speed.cpp)
-  cuconform_add_suites(soak AREA soak LINK cuconform_dag_runs)
+  cuconform_add_suites(soak AREA soak LINK cuconform_dags)
 
   foreach(name streams per-thread graphs capture)
     cuconform_compile_quickly(suites_${name})
@@ -25,7 +28,6 @@ endif()
 if(CUCONFORM_HOST_TESTS)
   add_subdirectory(host)
   add_subdirectory(benchmark)
-  target_link_libraries(host_tests PRIVATE cuconform_sparse_model)
 endif()
 
 if(CUCONFORM_CUDA)

@@ -1,7 +1,7 @@
 # Takes the build machine's paths out of the staged programs, and refuses to package one that
 # RHEL 8 could not load.
 set(newest_glibc 2.28)
-set(system_libraries "^(lib(c|m|dl|rt|pthread|cusparse)|ld-linux.*)\\.so")
+set(system_libraries "^(lib(c|m|dl|rt|pthread|${CPACK_CUCONFORM_LIBRARIES})|ld-linux.*)\\.so")
 
 set(tree "${CPACK_TEMPORARY_DIRECTORY}${CPACK_PACKAGING_INSTALL_PREFIX}")
 file(GLOB programs "${tree}/libexec/*")

@@ -1,9 +1,9 @@
-#include "core/calibrate.hpp"
+#include "compare/calibrate.hpp"
 
 #include <fmt/format.h>
 
 #include "cli/command.hpp"
-#include "core/store.hpp"
+#include "record/store.hpp"
 
 namespace cuconform {
 namespace {

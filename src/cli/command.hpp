@@ -6,7 +6,7 @@
 #include <variant>
 #include <vector>
 
-#include "core/errors.hpp"
+#include "base/errors.hpp"
 
 namespace cuconform {
 

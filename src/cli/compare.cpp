@@ -1,14 +1,14 @@
-#include "core/compare.hpp"
+#include "compare/compare.hpp"
 
 #include <fmt/format.h>
 
 #include "cli/command.hpp"
-#include "core/judge.hpp"
-#include "core/store.hpp"
-#include "report/changes_page.hpp"
-#include "report/changes_terminal.hpp"
-#include "report/files.hpp"
-#include "report/junit.hpp"
+#include "record/store.hpp"
+#include "report/compare/junit.hpp"
+#include "report/compare/page.hpp"
+#include "report/compare/terminal.hpp"
+#include "report/format/files.hpp"
+#include "verdict/judge.hpp"
 
 namespace cuconform {
 namespace {

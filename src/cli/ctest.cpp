@@ -2,13 +2,13 @@
 #include <fmt/format.h>
 
 #include "cli/command.hpp"
-#include "core/judge.hpp"
-#include "core/store.hpp"
-#include "report/files.hpp"
-#include "report/terminal.hpp"
+#include "record/status.hpp"
+#include "record/store.hpp"
+#include "report/run/terminal.hpp"
 #include "runner/merge.hpp"
 #include "runner/plan.hpp"
 #include "runner/preflight.hpp"
+#include "runner/save.hpp"
 #include "runner/supervisor.hpp"
 
 namespace cuconform {

@@ -1,15 +1,16 @@
-#include "report/doctor.hpp"
+#include "report/run/doctor.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
+#include "base/environment.hpp"
 #include "cli/command.hpp"
-#include "core/environment.hpp"
-#include "core/json.hpp"
-#include "core/judge.hpp"
-#include "core/thresholds.hpp"
+#include "record/json.hpp"
+#include "record/status.hpp"
 #include "runner/probe.hpp"
+#include "verdict/coverage.hpp"
+#include "verdict/thresholds.hpp"
 
 namespace cuconform {
 namespace {
@@ -41,7 +42,7 @@ void conclude(Run& run) {
     gpu.verdict = gpu.problems.empty() ? Verdict::pass : Verdict::fail;
   }
   run.finished = true;
-  run.problems = problems_of(run);
+  std::ranges::move(shortfalls_of(run), std::back_inserter(run.problems));
   const bool healthy =
       run.problems.empty() && std::ranges::none_of(run.gpus, is_red, &Gpu::verdict);
   run.verdict = healthy ? Verdict::pass : Verdict::fail;

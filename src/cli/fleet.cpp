@@ -1,13 +1,13 @@
-#include "report/fleet.hpp"
+#include "report/fleet/forms.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
+#include "base/files.hpp"
 #include "cli/command.hpp"
-#include "core/files.hpp"
-#include "core/fleet_search.hpp"
-#include "report/files.hpp"
+#include "fleet/search.hpp"
+#include "report/format/files.hpp"
 
 namespace cuconform {
 namespace fs = std::filesystem;

@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
 #include "cli/command.hpp"
-#include "core/store.hpp"
-#include "report/catalogue.hpp"
-#include "report/markdown.hpp"
+#include "record/store.hpp"
+#include "report/format/markdown.hpp"
+#include "report/run/catalogue.hpp"
 
 namespace cuconform {
 namespace {

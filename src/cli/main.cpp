@@ -7,9 +7,9 @@
 #include <iostream>
 #include <type_traits>
 
+#include "base/tree.hpp"
 #include "cli/command.hpp"
-#include "core/tree.hpp"
-#include "report/text.hpp"
+#include "report/format/text.hpp"
 
 namespace cuconform {
 

@@ -1,16 +1,17 @@
 #include <fmt/format.h>
 
 #include "cli/command.hpp"
-#include "core/judge.hpp"
-#include "core/store.hpp"
-#include "core/thresholds.hpp"
-#include "report/csv.hpp"
-#include "report/files.hpp"
-#include "report/junit.hpp"
-#include "report/markdown.hpp"
-#include "report/prometheus.hpp"
-#include "report/run_page.hpp"
-#include "report/terminal.hpp"
+#include "record/status.hpp"
+#include "record/store.hpp"
+#include "report/format/files.hpp"
+#include "report/run/csv.hpp"
+#include "report/run/junit.hpp"
+#include "report/run/markdown.hpp"
+#include "report/run/page.hpp"
+#include "report/run/prometheus.hpp"
+#include "report/run/terminal.hpp"
+#include "verdict/judge.hpp"
+#include "verdict/thresholds.hpp"
 
 namespace cuconform {
 namespace fs = std::filesystem;

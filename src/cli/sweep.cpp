@@ -1,4 +1,4 @@
-#include "report/sweep.hpp"
+#include "report/run/graph_sweep.hpp"
 
 #include <fmt/format.h>
 #include <unistd.h>
@@ -9,7 +9,7 @@
 #include "fixtures/cuda/check.hpp"
 #include "fixtures/cuda/device.hpp"
 #include "fixtures/workloads/graph_sweep.hpp"
-#include "report/files.hpp"
+#include "report/format/files.hpp"
 
 namespace cuconform {
 namespace {

@@ -1,5 +1,5 @@
-# libcuda, NVML and cuSPARSE are loaded at run time, so that the probe starts on any machine.
-cuconform_add_layer(machine cuconform_core cuconform_kernels ${CMAKE_DL_LIBS})
+# libcuda, NVML and the tested libraries are loaded at run time, so that the probe starts on any machine.
+cuconform_add_layer(machine cuconform_verdict cuconform_kernels ${CMAKE_DL_LIBS})
 list(JOIN CMAKE_CUDA_ARCHITECTURES ", " architectures)
 set_property(SOURCE evidence.cpp PROPERTY COMPILE_DEFINITIONS
              CUCONFORM_ARCHITECTURES="${architectures}")
@@ -15,9 +15,17 @@ target_link_libraries(probe PRIVATE cuconform_machine)
 cuconform_place(probe libexec cuconform-probe)
 add_dependencies(cuconform probe)
 
-# It loads cuSPARSE at run time, and must find the one that the suites link.
-get_filename_component(sparse_directory "${CUDA_cusparse_LIBRARY}" DIRECTORY)
-if(NOT sparse_directory IN_LIST CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES)
-  set_property(TARGET probe APPEND PROPERTY INSTALL_RPATH "${sparse_directory}")
-endif()
+# It must load the same files that the suites link.
+set(files "")
+foreach(name IN LISTS CUCONFORM_LIBRARIES)
+  file(REAL_PATH "${CUDA_${name}_LIBRARY}" file)
+  string(REGEX MATCH "lib${name}\\.so\\.[0-9]+" soname "${file}")
+  string(APPEND files "{\"${name}\",\"${soname}\"},")
+  get_filename_component(directory "${CUDA_${name}_LIBRARY}" DIRECTORY)
+  if(NOT directory IN_LIST CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES)
+    set_property(TARGET probe APPEND PROPERTY INSTALL_RPATH "${directory}")
+  endif()
+endforeach()
+set_property(SOURCE loaded_libraries.cpp PROPERTY COMPILE_DEFINITIONS
+             "CUCONFORM_LIBRARY_FILES=${files}")
 cuconform_compile_quickly(cuconform_machine)

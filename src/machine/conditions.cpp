@@ -5,10 +5,10 @@
 
 #include <algorithm>
 
-#include "core/causes.hpp"
 #include "machine/devices.hpp"
 #include "machine/pcie.hpp"
 #include "machine/system.hpp"
+#include "verdict/causes.hpp"
 
 namespace cuconform {
 namespace {

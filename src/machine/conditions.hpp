@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/record.hpp"
+#include "record/record.hpp"
 
 namespace cuconform {
 

@@ -5,9 +5,9 @@
 
 #include <string>
 
-#include "core/record.hpp"
 #include "machine/library.hpp"
 #include "machine/nvml.hpp"
+#include "record/record.hpp"
 
 namespace cuconform {
 

@@ -2,8 +2,8 @@
 // evidence decides. Nothing here looks at the machine.
 #pragma once
 
-#include "core/record.hpp"
 #include "machine/evidence.hpp"
+#include "record/record.hpp"
 
 namespace cuconform {
 

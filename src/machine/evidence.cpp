@@ -10,7 +10,7 @@
 #include <cstring>
 #include <set>
 
-#include "core/environment.hpp"
+#include "base/environment.hpp"
 #include "machine/devices.hpp"
 #include "machine/gpu_facts.hpp"
 #include "machine/host.hpp"

@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "core/record.hpp"
 #include "machine/bus.hpp"
 #include "machine/trial.hpp"
+#include "record/record.hpp"
 
 namespace cuconform {
 

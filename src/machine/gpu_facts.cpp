@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
-#include "core/causes.hpp"
 #include "machine/conditions.hpp"
 #include "machine/devices.hpp"
 #include "machine/pcie.hpp"
 #include "machine/system.hpp"
+#include "verdict/causes.hpp"
 
 namespace cuconform {
 namespace {

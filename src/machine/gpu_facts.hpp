@@ -1,7 +1,7 @@
 // What NVML and the system's files tell of one GPU.
 #pragma once
 
-#include "core/record.hpp"
+#include "record/record.hpp"
 
 namespace cuconform {
 

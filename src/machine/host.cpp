@@ -1,6 +1,5 @@
 #include "machine/host.hpp"
 
-#include <cusparse.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <sys/utsname.h>
@@ -8,10 +7,12 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 
 #include "machine/bus.hpp"
 #include "machine/devices.hpp"
 #include "machine/system.hpp"
+#include "record/components.hpp"
 
 namespace cuconform {
 namespace {
@@ -20,7 +21,10 @@ std::string cuda_variables() {
   std::vector<std::string_view> set;
   for (char** entry = environ; *entry; ++entry) {
     const std::string_view text = *entry;
-    if (text.starts_with("CUDA_") || text.starts_with("CUSPARSE_") ||
+    const auto is_its_variable = [&](const LibraryName& library) {
+      return ::strncasecmp(*entry, library.name, std::strlen(library.name)) == 0;
+    };
+    if (text.starts_with("CUDA_") || std::ranges::any_of(tested_libraries(), is_its_variable) ||
         text.starts_with("NVIDIA_VISIBLE_DEVICES=") || text.starts_with("LD_PRELOAD=") ||
         text.starts_with("CUCONFORM_SYSTEM_ROOT=")) {
       set.push_back(text);
@@ -90,22 +94,6 @@ void describe_driver(Machine& machine) {
   if (driver_library().loaded()) {
     machine.facts["libcuda"] = driver_library_file();
   }
-}
-
-std::string describe_cusparse(Machine& machine) {
-  const Library library(fmt::format("libcusparse.so.{}", CUSPARSE_VER_MAJOR));
-  if (!library.loaded()) {
-    return library.error();
-  }
-  std::vector<int> parts;
-  for (const libraryPropertyType part : {MAJOR_VERSION, MINOR_VERSION, PATCH_LEVEL}) {
-    if (library.call("cusparseGetProperty", -1, part, &parts.emplace_back()) != 0) {
-      return library.path().string() + " does not tell its version";
-    }
-  }
-  machine.cusparse = fmt::format("{}", fmt::join(parts, "."));
-  machine.facts["libcusparse"] = library.path();
-  return "";
 }
 
 }  // namespace cuconform

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "core/record.hpp"
+#include "record/record.hpp"
 
 namespace cuconform {
 
@@ -21,8 +21,5 @@ Machine describe_host();
 
 // Adds what libcuda and NVML say of themselves.
 void describe_driver(Machine& machine);
-
-// Adds the cuSPARSE that the suites will load. Returns the loader's reason if there is none.
-std::string describe_cusparse(Machine& machine);
 
 }  // namespace cuconform

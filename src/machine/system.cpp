@@ -8,7 +8,7 @@
 #include <regex>
 #include <sstream>
 
-#include "core/environment.hpp"
+#include "base/environment.hpp"
 
 namespace cuconform {
 

@@ -1,2 +1,2 @@
-cuconform_add_layer(runner cuconform_core Threads::Threads)
+cuconform_add_layer(runner cuconform_report_run)
 cuconform_compile_quickly(cuconform_runner)

@@ -4,7 +4,7 @@
 #include <iterator>
 #include <utility>
 
-#include "core/record.hpp"
+#include "record/record.hpp"
 
 namespace cuconform {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "core/manifest.hpp"
+#include "record/manifest.hpp"
 
 namespace cuconform {
 

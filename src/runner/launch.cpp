@@ -8,10 +8,10 @@
 #include <fstream>
 #include <utility>
 
-#include "core/environment.hpp"
-#include "core/files.hpp"
-#include "core/json.hpp"
-#include "runner/process.hpp"
+#include "base/environment.hpp"
+#include "base/files.hpp"
+#include "base/process.hpp"
+#include "record/json.hpp"
 #include "runner/supervisor.hpp"
 
 namespace cuconform {

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "core/journal.hpp"
-#include "core/manifest.hpp"
+#include "record/journal.hpp"
+#include "record/manifest.hpp"
 
 namespace cuconform {
 

@@ -12,10 +12,10 @@
 #include <regex>
 #include <system_error>
 
-#include "core/environment.hpp"
-#include "core/judge.hpp"
-#include "core/store.hpp"
-#include "runner/process.hpp"
+#include "base/environment.hpp"
+#include "base/process.hpp"
+#include "record/status.hpp"
+#include "record/store.hpp"
 #include "runner/run_directory.hpp"
 
 namespace cuconform {

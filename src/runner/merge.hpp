@@ -2,10 +2,10 @@
 
 #include <string>
 
-#include "core/record.hpp"
-#include "core/thresholds.hpp"
-#include "core/tree.hpp"
+#include "base/tree.hpp"
+#include "record/record.hpp"
 #include "runner/run_directory.hpp"
+#include "verdict/thresholds.hpp"
 
 namespace cuconform {
 

@@ -5,9 +5,9 @@
 
 #include <random>
 
-#include "core/environment.hpp"
-#include "core/errors.hpp"
-#include "core/store.hpp"
+#include "base/environment.hpp"
+#include "base/errors.hpp"
+#include "record/store.hpp"
 #include "runner/entries.hpp"
 #include "runner/probe.hpp"
 #include "runner/run_directory.hpp"

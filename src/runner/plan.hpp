@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <string>
 
-#include "core/tree.hpp"
+#include "base/tree.hpp"
 
 namespace cuconform {
 

@@ -4,12 +4,13 @@
 
 #include <algorithm>
 
-#include "core/environment.hpp"
-#include "core/judge.hpp"
-#include "core/store.hpp"
-#include "core/thresholds.hpp"
+#include "base/environment.hpp"
+#include "record/status.hpp"
+#include "record/store.hpp"
 #include "runner/probe.hpp"
 #include "runner/supervisor.hpp"
+#include "verdict/judge.hpp"
+#include "verdict/thresholds.hpp"
 
 namespace cuconform {
 namespace {

@@ -3,8 +3,8 @@
 
 #include <string>
 
-#include "core/errors.hpp"
-#include "core/tree.hpp"
+#include "base/errors.hpp"
+#include "base/tree.hpp"
 #include "runner/run_directory.hpp"
 
 namespace cuconform {

@@ -7,9 +7,9 @@
 #include <optional>
 #include <utility>
 
-#include "core/environment.hpp"
-#include "core/json.hpp"
-#include "runner/process.hpp"
+#include "base/environment.hpp"
+#include "base/process.hpp"
+#include "record/json.hpp"
 
 namespace cuconform {
 namespace {

@@ -9,10 +9,10 @@
 #include <ctime>
 #include <set>
 
-#include "core/environment.hpp"
-#include "core/errors.hpp"
-#include "core/json.hpp"
-#include "core/store.hpp"
+#include "base/environment.hpp"
+#include "base/errors.hpp"
+#include "record/json.hpp"
+#include "record/store.hpp"
 
 namespace cuconform {
 namespace fs = std::filesystem;

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "core/journal.hpp"
-#include "core/record.hpp"
+#include "record/journal.hpp"
+#include "record/record.hpp"
 
 namespace cuconform {
 

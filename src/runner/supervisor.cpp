@@ -4,14 +4,14 @@
 
 #include <algorithm>
 
-#include "core/environment.hpp"
-#include "core/judge.hpp"
-#include "core/store.hpp"
-#include "core/thresholds.hpp"
+#include "base/environment.hpp"
+#include "record/status.hpp"
+#include "record/store.hpp"
 #include "runner/entries.hpp"
 #include "runner/launch.hpp"
 #include "runner/merge.hpp"
 #include "runner/probe.hpp"
+#include "verdict/thresholds.hpp"
 
 namespace cuconform {
 namespace {

@@ -3,9 +3,9 @@
 
 #include <string>
 
-#include "core/errors.hpp"
-#include "core/manifest.hpp"
-#include "core/tree.hpp"
+#include "base/errors.hpp"
+#include "base/tree.hpp"
+#include "record/manifest.hpp"
 #include "runner/run_directory.hpp"
 
 namespace cuconform {

@@ -13,10 +13,10 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include "core/baseline.hpp"
-#include "core/json.hpp"
-#include "core/metrics.hpp"
-#include "core/store.hpp"
+#include "compare/baseline.hpp"
+#include "metrics/catalogue.hpp"
+#include "record/json.hpp"
+#include "record/store.hpp"
 #include "tests/host/support/made_fleet.hpp"
 
 namespace cuconform {

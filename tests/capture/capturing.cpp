@@ -2,10 +2,10 @@
 
 #include <fmt/format.h>
 
-#include "core/failure.hpp"
-#include "core/record.hpp"
+#include "base/failure.hpp"
 #include "fixtures/gtest/gpu_test.hpp"
 #include "kernels/versions.hpp"
+#include "record/record.hpp"
 
 namespace cuconform {
 

@@ -5,7 +5,7 @@
 #include "fixtures/cuda/ordering.hpp"
 #include "fixtures/cuda/topology.hpp"
 #include "fixtures/dags/dag_runner.hpp"
-#include "fixtures/dags/shapes.hpp"
+#include "fixtures/dags/model/shapes.hpp"
 #include "fixtures/gtest/gpu_test.hpp"
 #include "kernels/versions.hpp"
 #include "tests/graphs/trail.hpp"

@@ -6,7 +6,7 @@
 #include <string>
 #include <tuple>
 
-#include "core/files.hpp"
+#include "base/files.hpp"
 #include "fixtures/cuda/topology.hpp"
 #include "fixtures/gtest/gpu_test.hpp"
 #include "kernels/waiting.hpp"

@@ -1,7 +1,7 @@
 #include "tests/graphs/node_counts.hpp"
 
 #include "fixtures/dags/dag_runner.hpp"
-#include "fixtures/dags/shapes.hpp"
+#include "fixtures/dags/model/shapes.hpp"
 #include "fixtures/gtest/gpu_test.hpp"
 #include "tests/graphs/waiting.hpp"
 

@@ -3,7 +3,7 @@
 #include <functional>
 #include <span>
 
-#include "fixtures/dags/dag.hpp"
+#include "fixtures/dags/model/dag.hpp"
 #include "tests/graphs/nesting.hpp"
 
 namespace cuconform {

@@ -1,6 +1,6 @@
 #include <array>
 
-#include "fixtures/dags/random_dag.hpp"
+#include "fixtures/dags/model/random_dag.hpp"
 #include "fixtures/dags/random_trial.hpp"
 #include "fixtures/gtest/gpu_test.hpp"
 

@@ -4,7 +4,7 @@
 
 #include "fixtures/cuda/ordering.hpp"
 #include "fixtures/cuda/owners.hpp"
-#include "fixtures/gtest/listener.hpp"
+#include "fixtures/harness/listener.hpp"
 
 namespace cuconform {
 

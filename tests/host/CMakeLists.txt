@@ -1,8 +1,11 @@
 # Tests of cuconform itself: every *_test.cpp here, with what support/ has for them.
 file(GLOB sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp)
 add_executable(host_tests ${sources})
-target_link_libraries(host_tests PRIVATE cuconform_runner cuconform_dags GTest::gmock
-                                         GTest::gtest_main)
+target_link_libraries(host_tests PRIVATE GTest::gmock GTest::gtest_main cuconform_runner
+                      cuconform_report_compare cuconform_report_fleet cuconform_dags_model)
+foreach(name IN LISTS CUCONFORM_LIBRARIES)
+  target_link_libraries(host_tests PRIVATE cuconform_${CUCONFORM_${name}_FOLDER}_model)
+endforeach()
 target_compile_definitions(host_tests PRIVATE CUCONFORM_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                               CUCONFORM_BUILD_DIR="${PROJECT_BINARY_DIR}")
 target_compile_options(host_tests PRIVATE -O0)
@@ -13,7 +16,7 @@ gtest_discover_tests(host_tests TEST_PREFIX host. DISCOVERY_TIMEOUT 60
                      PROPERTIES LABELS host TIMEOUT 300)
 
 add_executable(stand_in_suite programs/stand_in_suite.cpp)
-target_link_libraries(stand_in_suite PRIVATE cuconform_test cuconform_runner)
+target_link_libraries(stand_in_suite PRIVATE cuconform_sweep)
 target_compile_definitions(stand_in_suite PRIVATE CUCONFORM_AREA="graphs")
 add_dependencies(host_tests stand_in_suite)
 target_compile_definitions(host_tests PRIVATE CUCONFORM_CTEST="${CMAKE_CTEST_COMMAND}")
@@ -22,5 +25,4 @@ if(CUCONFORM_CUDA)
   add_subdirectory(machine)
 endif()
 
-target_link_libraries(host_tests PRIVATE cuconform_report)
 add_subdirectory(tools)

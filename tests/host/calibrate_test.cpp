@@ -1,12 +1,13 @@
-#include "core/calibrate.hpp"
+#include "compare/calibrate.hpp"
 
 #include <gmock/gmock.h>
 
-#include "core/judge.hpp"
-#include "core/store.hpp"
-#include "core/threshold_file.hpp"
+#include "base/errors.hpp"
+#include "record/store.hpp"
 #include "tests/host/support/records.hpp"
 #include "tests/host/support/scratch.hpp"
+#include "verdict/judge.hpp"
+#include "verdict/threshold_file.hpp"
 
 namespace cuconform {
 namespace {

@@ -3,10 +3,10 @@
 
 #include <map>
 
-#include "core/metrics.hpp"
-#include "core/store.hpp"
-#include "core/threshold_file.hpp"
+#include "metrics/catalogue.hpp"
+#include "record/store.hpp"
 #include "tests/host/support/scratch.hpp"
+#include "verdict/threshold_file.hpp"
 
 namespace cuconform {
 namespace {

@@ -1,4 +1,4 @@
-#include "core/causes.hpp"
+#include "verdict/causes.hpp"
 
 #include <gmock/gmock.h>
 

@@ -1,4 +1,4 @@
-#include "fixtures/sparse/model/combinations.hpp"
+#include "fixtures/sweep/combinations.hpp"
 
 #include <gtest/gtest.h>
 
@@ -6,7 +6,7 @@
 #include <array>
 #include <set>
 
-namespace cuconform::sparse {
+namespace cuconform::sweep {
 namespace {
 
 const Extents extents{3, 6, 2, 1, 5, 2, 4};
@@ -80,4 +80,4 @@ TEST(ProductWalk, SoonHasTakenEveryChoice) {
 }
 
 }  // namespace
-}  // namespace cuconform::sparse
+}  // namespace cuconform::sweep

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/compare.hpp"
-#include "core/estimate.hpp"
-#include "core/judge.hpp"
+#include "compare/compare.hpp"
+#include "metrics/estimate.hpp"
 #include "tests/host/support/records.hpp"
+#include "verdict/judge.hpp"
 
 namespace cuconform {
 namespace {

@@ -1,15 +1,15 @@
 // Replays the recorded runs. They are also the records of format 1 that must always open.
 #include <gmock/gmock.h>
 
-#include "core/calibrate.hpp"
-#include "core/compare.hpp"
-#include "core/estimate.hpp"
-#include "core/json.hpp"
-#include "core/judge.hpp"
-#include "core/store.hpp"
-#include "core/thresholds.hpp"
+#include "compare/calibrate.hpp"
+#include "compare/compare.hpp"
+#include "metrics/estimate.hpp"
+#include "record/json.hpp"
+#include "record/store.hpp"
 #include "tests/host/support/records.hpp"
 #include "tests/host/support/scratch.hpp"
+#include "verdict/judge.hpp"
+#include "verdict/thresholds.hpp"
 
 namespace cuconform {
 namespace {

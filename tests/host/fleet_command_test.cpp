@@ -3,7 +3,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "core/json.hpp"
+#include "record/json.hpp"
 #include "tests/host/support/made_fleet.hpp"
 #include "tests/host/support/records.hpp"
 #include "tests/host/support/scratch.hpp"

@@ -1,14 +1,13 @@
 // The rules by which a fleet is judged, on small seeded fleets.
-#include "core/fleet.hpp"
+#include "fleet/fleet.hpp"
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <random>
 
-#include "core/estimate.hpp"
-#include "core/json.hpp"
-#include "core/judge.hpp"
+#include "metrics/estimate.hpp"
+#include "record/json.hpp"
 #include "tests/host/support/made_fleet.hpp"
 #include "tests/host/support/records.hpp"
 #include "tests/host/support/scratch.hpp"

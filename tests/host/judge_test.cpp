@@ -1,9 +1,10 @@
-#include "core/judge.hpp"
+#include "verdict/judge.hpp"
 
 #include <gmock/gmock.h>
 
 #include <cmath>
 
+#include "record/status.hpp"
 #include "tests/host/support/records.hpp"
 
 namespace cuconform {

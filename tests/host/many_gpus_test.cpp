@@ -3,7 +3,7 @@
 
 #include <sstream>
 
-#include "core/judge.hpp"
+#include "record/status.hpp"
 #include "tests/host/support/stand_in_tree.hpp"
 
 namespace cuconform {

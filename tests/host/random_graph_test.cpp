@@ -7,10 +7,10 @@
 #include <random>
 #include <set>
 
-#include "core/errors.hpp"
-#include "fixtures/dags/model.hpp"
-#include "fixtures/dags/random_dag.hpp"
-#include "fixtures/dags/shapes.hpp"
+#include "base/errors.hpp"
+#include "fixtures/dags/model/random_dag.hpp"
+#include "fixtures/dags/model/reference.hpp"
+#include "fixtures/dags/model/shapes.hpp"
 
 namespace cuconform {
 namespace {

@@ -3,13 +3,14 @@
 #include <cmath>
 #include <random>
 
-#include "core/estimate.hpp"
-#include "core/json.hpp"
-#include "core/judge.hpp"
-#include "core/link.hpp"
-#include "core/store.hpp"
+#include "base/errors.hpp"
+#include "metrics/estimate.hpp"
+#include "record/json.hpp"
+#include "record/link.hpp"
+#include "record/store.hpp"
 #include "tests/host/support/records.hpp"
 #include "tests/host/support/scratch.hpp"
+#include "verdict/judge.hpp"
 
 namespace cuconform {
 namespace {

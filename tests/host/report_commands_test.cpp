@@ -2,13 +2,14 @@
 #include <gmock/gmock.h>
 #include <sys/resource.h>
 
-#include "core/json.hpp"
-#include "core/judge.hpp"
-#include "core/metrics.hpp"
-#include "core/store.hpp"
-#include "report/content.hpp"
-#include "report/files.hpp"
-#include "report/shell.hpp"
+#include "metrics/catalogue.hpp"
+#include "record/json.hpp"
+#include "record/status.hpp"
+#include "record/store.hpp"
+#include "report/format/content.hpp"
+#include "report/format/files.hpp"
+#include "report/format/shell.hpp"
+#include "runner/save.hpp"
 #include "tests/host/support/records.hpp"
 #include "tests/host/support/report_samples.hpp"
 #include "tests/host/support/stand_in_tree.hpp"

@@ -2,17 +2,18 @@
 
 #include <cmath>
 
-#include "core/judge.hpp"
-#include "report/changes_page.hpp"
-#include "report/csv.hpp"
-#include "report/junit.hpp"
-#include "report/markdown.hpp"
-#include "report/prometheus.hpp"
-#include "report/run_page.hpp"
-#include "report/sweep.hpp"
-#include "report/text.hpp"
+#include "report/compare/junit.hpp"
+#include "report/compare/page.hpp"
+#include "report/format/text.hpp"
+#include "report/run/csv.hpp"
+#include "report/run/graph_sweep.hpp"
+#include "report/run/junit.hpp"
+#include "report/run/markdown.hpp"
+#include "report/run/page.hpp"
+#include "report/run/prometheus.hpp"
 #include "tests/host/support/records.hpp"
 #include "tests/host/support/report_samples.hpp"
+#include "verdict/judge.hpp"
 
 namespace cuconform {
 namespace {

@@ -1,10 +1,10 @@
 // What the terminal says of a run, and of two.
 #include <gmock/gmock.h>
 
-#include "core/judge.hpp"
-#include "report/describe.hpp"
+#include "report/run/overview.hpp"
 #include "tests/host/support/records.hpp"
 #include "tests/host/support/report_samples.hpp"
+#include "verdict/judge.hpp"
 
 namespace cuconform {
 namespace {

@@ -3,10 +3,10 @@
 #include <random>
 #include <sstream>
 
-#include "report/screen.hpp"
-#include "report/shell.hpp"
-#include "report/text.hpp"
-#include "runner/process.hpp"
+#include "base/process.hpp"
+#include "report/format/screen.hpp"
+#include "report/format/shell.hpp"
+#include "report/format/text.hpp"
 #include "tests/host/support/report_samples.hpp"
 
 namespace cuconform {

@@ -4,7 +4,7 @@
 
 #include <csignal>
 
-#include "core/store.hpp"
+#include "record/store.hpp"
 #include "tests/host/support/stand_in_tree.hpp"
 
 namespace cuconform {

@@ -2,7 +2,7 @@
 #include <gmock/gmock.h>
 #include <yaml-cpp/yaml.h>
 
-#include "core/environment.hpp"
+#include "base/environment.hpp"
 #include "tests/host/support/stand_in_tree.hpp"
 
 namespace cuconform {

@@ -1,11 +1,11 @@
-#include "core/thresholds.hpp"
+#include "verdict/thresholds.hpp"
 
 #include <gmock/gmock.h>
 
 #include <regex>
 
-#include "core/judge.hpp"
-#include "core/metrics.hpp"
+#include "base/errors.hpp"
+#include "metrics/catalogue.hpp"
 #include "tests/host/support/records.hpp"
 #include "tests/host/support/scratch.hpp"
 
@@ -141,7 +141,8 @@ TEST(KnownIssue, NeedsTheCaseTheSymptomAndTheVersion) {
   EXPECT_TRUE(issue.concerns(crashed, {.driver = "570.10.1"}));
   EXPECT_TRUE(issue.concerns(crashed, {.driver = "580.178.04"}));
   for (const char* driver : {"570.9", "581.1", ""}) {
-    EXPECT_FALSE(issue.concerns(crashed, {.driver = driver, .cusparse = "580"})) << driver;
+    EXPECT_FALSE(issue.concerns(crashed, {.driver = driver, .components = {{"cusparse", "580"}}}))
+        << driver;
   }
   const Machine affected{.driver = "580.1"};
   EXPECT_FALSE(issue.concerns({.name = "Suite.Works/more", .symptoms = {"SIGSEGV"}}, affected));

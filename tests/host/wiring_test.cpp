@@ -1,8 +1,8 @@
 // Real ctest on real small programs that pass, fail, crash and hang.
 #include <gmock/gmock.h>
 
-#include "core/judge.hpp"
-#include "core/store.hpp"
+#include "record/status.hpp"
+#include "record/store.hpp"
 #include "tests/host/support/stand_in_tree.hpp"
 
 namespace cuconform {

@@ -1,9 +1,9 @@
 #include <optional>
 #include <string>
 
-#include "core/link.hpp"
 #include "fixtures/gtest/perf_test.hpp"
 #include "machine/pcie.hpp"
+#include "record/link.hpp"
 
 namespace cuconform {
 namespace {

@@ -14,6 +14,6 @@ set_target_properties(faulty_driver PROPERTIES
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(selfcheck ${sources})
-target_link_libraries(selfcheck PRIVATE cuconform_runner ${CMAKE_DL_LIBS})
+target_link_libraries(selfcheck PRIVATE cuconform_compare cuconform_runner ${CMAKE_DL_LIBS})
 add_dependencies(selfcheck faulty_driver)
 cuconform_compile_quickly(selfcheck)

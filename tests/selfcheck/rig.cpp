@@ -6,14 +6,14 @@
 #include <cstdlib>
 #include <utility>
 
-#include "core/environment.hpp"
-#include "core/errors.hpp"
-#include "core/hindsight.hpp"
-#include "core/store.hpp"
+#include "base/environment.hpp"
+#include "base/errors.hpp"
+#include "base/process.hpp"
+#include "compare/disturbances.hpp"
+#include "record/store.hpp"
 #include "runner/launch.hpp"
 #include "runner/merge.hpp"
 #include "runner/probe.hpp"
-#include "runner/process.hpp"
 
 namespace cuconform {
 namespace fs = std::filesystem;

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "core/record.hpp"
-#include "core/tree.hpp"
+#include "base/tree.hpp"
+#include "record/record.hpp"
 
 namespace cuconform {
 

@@ -4,8 +4,8 @@
 #include <array>
 #include <map>
 
-#include "core/compare.hpp"
-#include "core/estimate.hpp"
+#include "compare/compare.hpp"
+#include "metrics/estimate.hpp"
 #include "tests/selfcheck/rig.hpp"
 
 namespace cuconform {

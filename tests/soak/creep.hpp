@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-#include "core/estimate.hpp"
+#include "metrics/estimate.hpp"
 
 namespace cuconform {
 

@@ -8,7 +8,7 @@
 
 #include "fixtures/cuda/timers.hpp"
 #include "fixtures/dags/dag_runner.hpp"
-#include "fixtures/dags/shapes.hpp"
+#include "fixtures/dags/model/shapes.hpp"
 #include "fixtures/gtest/gpu_test.hpp"
 #include "tests/soak/creep.hpp"
 #include "tests/soak/soak_clock.hpp"

@@ -1,4 +1,4 @@
-#include "fixtures/dags/random_dag.hpp"
+#include "fixtures/dags/model/random_dag.hpp"
 #include "fixtures/dags/random_trial.hpp"
 #include "fixtures/gtest/gpu_test.hpp"
 #include "tests/soak/soak_clock.hpp"

@@ -2,8 +2,8 @@
 #include <vector>
 
 #include "fixtures/dags/dag_runner.hpp"
-#include "fixtures/dags/random_dag.hpp"
-#include "fixtures/dags/shapes.hpp"
+#include "fixtures/dags/model/random_dag.hpp"
+#include "fixtures/dags/model/shapes.hpp"
 #include "fixtures/gtest/gpu_test.hpp"
 #include "tests/soak/soak_clock.hpp"
 

@@ -7,7 +7,7 @@
 #include <cstdlib>
 #include <utility>
 
-#include "core/environment.hpp"
+#include "base/environment.hpp"
 
 namespace cuconform {
 namespace {

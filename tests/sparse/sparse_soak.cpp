@@ -4,7 +4,7 @@
 #include <chrono>
 #include <cstdio>
 
-#include "core/environment.hpp"
+#include "base/environment.hpp"
 #include "fixtures/sparse/model/edges.hpp"
 #include "tests/sparse/sweep.hpp"
 

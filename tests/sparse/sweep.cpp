@@ -9,7 +9,7 @@
 #include <cstdio>
 #include <string_view>
 
-#include "fixtures/gtest/listener.hpp"
+#include "fixtures/harness/listener.hpp"
 #include "tests/sparse/known_faults.hpp"
 
 namespace cuconform::sparse {

@@ -2,14 +2,15 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "core/errors.hpp"
-#include "core/json.hpp"
+#include "base/errors.hpp"
 #include "machine/census.hpp"
 #include "machine/devices.hpp"
 #include "machine/diagnosis.hpp"
 #include "machine/gpu_facts.hpp"
 #include "machine/host.hpp"
+#include "machine/loaded_libraries.hpp"
 #include "machine/trial.hpp"
+#include "record/json.hpp"
 
 namespace cuconform {
 namespace {
@@ -65,14 +66,8 @@ Run answer_node() {
     run.problems.push_back(explain(failure, std::nullopt));
   }
   describe_driver(run.machine);
-  announce("loading cuSPARSE");
-  if (const std::string error = describe_cusparse(run.machine); !error.empty()) {
-    run.problems.push_back({.cause = "cuSPARSE cannot be loaded, so its tests cannot start",
-                            .evidence = {error},
-                            .fix = fmt::format("Install cuSPARSE and nvJitLink for CUDA {}, or add "
-                                               "their directory to LD_LIBRARY_PATH",
-                                               run.machine.runtime)});
-  }
+  announce("loading the libraries");
+  std::ranges::move(describe_libraries(run.machine), std::back_inserter(run.problems));
   return run;
 }
 

@@ -5,7 +5,7 @@
 
 #include <sstream>
 
-#include "core/json.hpp"
+#include "record/json.hpp"
 #include "tests/host/machine/staged_machine.hpp"
 
 namespace cuconform {

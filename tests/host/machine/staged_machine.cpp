@@ -3,8 +3,8 @@
 #include <cuda_runtime_api.h>
 #include <fmt/format.h>
 
-#include "core/json.hpp"
-#include "core/tree.hpp"
+#include "base/tree.hpp"
+#include "record/json.hpp"
 
 namespace cuconform {
 namespace {

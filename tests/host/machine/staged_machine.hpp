@@ -7,7 +7,7 @@
 #include <map>
 #include <string>
 
-#include "core/record.hpp"
+#include "record/record.hpp"
 #include "tests/host/support/scratch.hpp"
 
 namespace cuconform {

@@ -11,13 +11,14 @@
 #include <sstream>
 #include <thread>
 
-#include "core/environment.hpp"
-#include "core/estimate.hpp"
-#include "core/failure.hpp"
-#include "core/files.hpp"
-#include "fixtures/gtest/declare.hpp"
-#include "fixtures/gtest/listener.hpp"
-#include "runner/process.hpp"
+#include "base/environment.hpp"
+#include "base/failure.hpp"
+#include "base/files.hpp"
+#include "base/process.hpp"
+#include "fixtures/harness/declare.hpp"
+#include "fixtures/harness/listener.hpp"
+#include "metrics/estimate.hpp"
+#include "metrics/interference.hpp"
 
 namespace cuconform {
 namespace {

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <random>
 
-#include "core/baseline.hpp"
-#include "core/estimate.hpp"
-#include "core/judge.hpp"
+#include "compare/baseline.hpp"
+#include "metrics/estimate.hpp"
+#include "verdict/judge.hpp"
 
 namespace cuconform {
 namespace {

@@ -1,7 +1,7 @@
 #include "tests/host/support/records.hpp"
 
-#include "core/estimate.hpp"
-#include "core/judge.hpp"
+#include "metrics/estimate.hpp"
+#include "verdict/judge.hpp"
 
 namespace cuconform {
 
@@ -39,7 +39,7 @@ Run green_run() {
                       .cpu = "Test CPU",
                       .driver = "580.178.04",
                       .runtime = "13.0",
-                      .cusparse = "12.6.3"},
+                      .components = {{"cusparse", "12.6.3"}}},
           .declarations = {{.name = "Suite.Works",
                             .binary = "cuconform-graphs",
                             .area = "graphs",

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "core/record.hpp"
+#include "record/record.hpp"
 
 namespace cuconform {
 

@@ -1,10 +1,10 @@
 #include "tests/host/support/report_samples.hpp"
 
-#include "core/judge.hpp"
-#include "core/metrics.hpp"
-#include "report/changes_terminal.hpp"
-#include "report/terminal.hpp"
+#include "metrics/catalogue.hpp"
+#include "report/compare/terminal.hpp"
+#include "report/run/terminal.hpp"
 #include "tests/host/support/records.hpp"
+#include "verdict/judge.hpp"
 
 namespace cuconform {
 

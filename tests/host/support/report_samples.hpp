@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <string>
 
-#include "core/record.hpp"
+#include "record/record.hpp"
 
 namespace cuconform {
 

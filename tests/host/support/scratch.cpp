@@ -3,7 +3,7 @@
 #include <cstdlib>
 #include <stdexcept>
 
-#include "core/store.hpp"
+#include "record/store.hpp"
 
 namespace cuconform {
 namespace fs = std::filesystem;

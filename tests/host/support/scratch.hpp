@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "runner/process.hpp"
+#include "base/process.hpp"
 
 namespace cuconform {
 

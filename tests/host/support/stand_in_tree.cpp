@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "core/json.hpp"
-#include "core/store.hpp"
+#include "record/json.hpp"
+#include "record/store.hpp"
 
 namespace cuconform {
 namespace fs = std::filesystem;

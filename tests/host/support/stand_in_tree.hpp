@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "core/record.hpp"
-#include "core/tree.hpp"
+#include "base/tree.hpp"
+#include "record/record.hpp"
 #include "tests/host/support/scratch.hpp"
 
 namespace cuconform {

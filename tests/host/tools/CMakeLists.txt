@@ -10,7 +10,7 @@ find_program(XMLLINT xmllint REQUIRED)
 
 add_executable(tool_tests readers_test.cpp ../support/records.cpp ../support/report_samples.cpp
                           ../support/scratch.cpp)
-target_link_libraries(tool_tests PRIVATE cuconform_report cuconform_runner GTest::gmock
+target_link_libraries(tool_tests PRIVATE cuconform_report_compare GTest::gmock
                                          GTest::gtest_main)
 target_compile_definitions(tool_tests PRIVATE
   CUCONFORM_SOURCE_DIR="${PROJECT_SOURCE_DIR}" CUCONFORM_BUILD_DIR="${PROJECT_BINARY_DIR}"

@@ -3,12 +3,13 @@
 #include <gmock/gmock.h>
 #include <unistd.h>
 
-#include "report/changes_page.hpp"
-#include "report/junit.hpp"
-#include "report/prometheus.hpp"
-#include "report/run_page.hpp"
-#include "report/sweep.hpp"
-#include "report/text.hpp"
+#include "report/compare/junit.hpp"
+#include "report/compare/page.hpp"
+#include "report/format/text.hpp"
+#include "report/run/graph_sweep.hpp"
+#include "report/run/junit.hpp"
+#include "report/run/page.hpp"
+#include "report/run/prometheus.hpp"
 #include "tests/host/support/report_samples.hpp"
 #include "tests/host/support/scratch.hpp"
 

@@ -1,0 +1,83 @@
+#include "base/files.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <fstream>
+#include <system_error>
+
+#include "base/errors.hpp"
+
+namespace cuconform {
+namespace fs = std::filesystem;
+namespace {
+
+[[noreturn]] void refuse(const fs::path& path, std::string_view action, int error) {
+  throw InputError(fmt::format("{}: cannot {} it: {}", path.string(), action,
+                               std::generic_category().message(error)));
+}
+
+// Returns 0, or the errno of the first step that failed.
+int put(const fs::path& path, int flags, std::string_view content) {
+  const int descriptor = ::open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | flags, 0666);
+  if (descriptor < 0) {
+    return errno;
+  }
+  int error = 0;
+  while (!content.empty() && error == 0) {
+    const ssize_t written = ::write(descriptor, content.data(), content.size());
+    if (written >= 0) {
+      content.remove_prefix(written);
+    } else if (errno != EINTR) {
+      error = errno;
+    }
+  }
+  return ::close(descriptor) != 0 && error == 0 ? errno : error;
+}
+
+}  // namespace
+
+std::string read_file(const fs::path& path, std::size_t max_bytes) {
+  std::error_code error;
+  const std::uintmax_t size = fs::file_size(path, error);
+  if (error) {
+    refuse(path, "read", error.value());
+  }
+  if (size > max_bytes) {
+    throw InputError(fmt::format("{}: too large: {} bytes, and the limit is {} KiB", path.string(),
+                                 size, max_bytes / 1024));
+  }
+  std::string content(size, '\0');
+  std::ifstream file(path, std::ios::binary);
+  if (!file || !file.read(content.data(), static_cast<std::streamsize>(size))) {
+    refuse(path, "read", errno);
+  }
+  return content;
+}
+
+void write_file(const fs::path& path, std::string_view content, IfExists if_exists) {
+  if (if_exists == IfExists::refuse && fs::exists(fs::symlink_status(path))) {
+    throw InputError(fmt::format("{}: exists already, and is not overwritten", path.string()));
+  }
+  const fs::path draft =
+      path.parent_path() / fmt::format(".{}.{}.part", path.filename().string(), ::getpid());
+  int error = put(draft, O_TRUNC | O_DSYNC, content);
+  if (error == 0 && std::rename(draft.c_str(), path.c_str()) != 0) {
+    error = errno;
+  }
+  if (error != 0) {
+    ::unlink(draft.c_str());
+    refuse(path, "write", error);
+  }
+}
+
+void append_file(const fs::path& path, std::string_view content) {
+  if (const int error = put(path, O_APPEND, content); error != 0) {
+    refuse(path, "write", error);
+  }
+}
+
+}  // namespace cuconform

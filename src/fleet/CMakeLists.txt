@@ -1,0 +1,1 @@
+cuconform_add_layer(fleet cuconform_compare)

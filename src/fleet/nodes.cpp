@@ -1,0 +1,280 @@
+#include "fleet/nodes.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <atomic>
+#include <cmath>
+#include <map>
+#include <mutex>
+#include <set>
+#include <sstream>
+#include <thread>
+#include <utility>
+
+#include "compare/baseline.hpp"
+#include "compare/disturbances.hpp"
+#include "fleet/search.hpp"
+#include "metrics/estimate.hpp"
+#include "metrics/interference.hpp"
+#include "record/status.hpp"
+#include "record/store.hpp"
+#include "verdict/judge.hpp"
+
+namespace cuconform {
+namespace fs = std::filesystem;
+namespace {
+
+// Each reader holds a whole record, so their number bounds the memory.
+constexpr unsigned max_readers = 8;
+constexpr std::size_t max_names_bytes = std::size_t{1} << 20;
+constexpr std::size_t names_in_trouble = 3;
+
+using Names = std::vector<std::string>;
+
+class NamePool {
+ public:
+  std::shared_ptr<const Names> share(Names names) {
+    const std::scoped_lock lock(mutex_);
+    return *lists_.insert(std::make_shared<const Names>(std::move(names))).first;
+  }
+
+ private:
+  struct ByContent {
+    bool operator()(const auto& left, const auto& right) const { return *left < *right; }
+  };
+  std::mutex mutex_;
+  std::set<std::shared_ptr<const Names>, ByContent> lists_;
+};
+
+std::string trouble_of(const Problem& problem) {
+  return problem.kind == Problem::Kind::cuda_cannot_start ? "CUDA cannot start: " + problem.cause
+                                                          : problem.cause;
+}
+
+std::string trouble_of(const Gpu& gpu, bool strict) {
+  Names all;
+  std::ranges::transform(gpu.problems, std::back_inserter(all),
+                         [](const Problem& problem) { return trouble_of(problem); });
+  for (const TestResult& test : gpu.tests) {
+    if (!test.symptoms.empty() && (strict || is_red(test.verdict))) {
+      all.push_back(fmt::format("{} ({})", test.name, test.symptoms.front()));
+    }
+  }
+  for (const MetricResult& metric : gpu.metrics) {
+    if (is_red(metric.verdict)) {
+      all.push_back(fmt::format("{}: {}", metric.name, metric.reason));
+    }
+  }
+  std::string text;
+  for (std::size_t i = 0; i < std::min(all.size(), names_in_trouble); ++i) {
+    text += (i == 0 ? "" : "; ") + all[i];
+  }
+  return all.size() > names_in_trouble
+             ? fmt::format("{}; and {} more", text, all.size() - names_in_trouble)
+             : text;
+}
+
+void note_doubt(const Metric& metric, const std::vector<double>& samples, Reading& reading) {
+  // The others say nothing of a figure that is meant to be the worst of its samples.
+  if (metric.quantile == 1) {
+    return;
+  }
+  const double value = quantile(samples, metric.quantile);
+  const auto gap = [](double ratio) {
+    return std::isfinite(ratio) && ratio > 1 ? static_cast<float>(std::log(ratio)) : 0.0F;
+  };
+  reading.may_be_better = gap(value / quantile(samples, 0.25));
+  reading.may_be_worse = gap(quantile(samples, 0.75) / value);
+  if (metric.better == Better::higher) {
+    std::swap(reading.may_be_better, reading.may_be_worse);
+  }
+}
+
+std::vector<Reading> readings_of(const Gpu& gpu) {
+  std::vector<Reading> readings(all_metrics().size());
+  const bool link_is_shared = shared_link_in(gpu).has_value();
+  for (const MetricResult& metric : gpu.metrics) {
+    const Metric* declared = find_metric(metric.name);
+    if (declared == nullptr || declared->informational || !has_figure(metric)) {
+      continue;
+    }
+    Reading& reading = readings.at(declared - all_metrics().data());
+    reading.value = *metric.measured.value;
+    if (declared->has_relative() && metric.measured.relative > 0) {
+      reading.relative = *metric.measured.relative;
+    }
+    note_doubt(*declared, metric.measured.samples, reading);
+    if (link_is_shared && declared->limit == Limit::link) {
+      reading.interference = Interference::Kind::link;
+    }
+    for (const Interference& seen : relevant_interference(metric, metric.measured)) {
+      if (!reading.interference || seen.kind != Interference::Kind::link) {
+        reading.interference = seen.kind;
+      }
+    }
+  }
+  return readings;
+}
+
+Names checked_on(Gpu& gpu) {
+  Names names;
+  const auto take = [&](auto& results) {
+    for (auto& result : results) {
+      if (result.verdict != Verdict::unsupported && result.verdict != Verdict::known_issue) {
+        names.push_back(std::move(result.name));
+      }
+    }
+  };
+  take(gpu.tests);
+  take(gpu.metrics);
+  std::ranges::sort(names);
+  return names;
+}
+
+FleetNode read_node(const fs::path& file, NamePool& pool) {
+  Run run = load_run(file);
+  const Verdict recorded = run.verdict;
+  judge(run);
+  FleetNode node{
+      .name = run.machine.hostname,
+      .path = file.filename() == "run.json" && file.has_parent_path() ? file.parent_path() : file,
+      .started = run.started,
+      .driver = run.machine.driver,
+      .cpu = run.machine.cpu,
+      .complete = run.complete && run.finished,
+      .exit_code = exit_code(run)};
+  for (const Problem& problem : problems_of(run)) {
+    node.troubles.push_back(trouble_of(problem));
+  }
+  if (is_red(recorded) && !is_red(run.verdict)) {
+    node.troubles.push_back(fmt::format(
+        "The record's verdict is {}, for a reason that is not in it", to_string(recorded)));
+    node.exit_code = ExitCode::fail;
+  }
+  for (Gpu& gpu : run.gpus) {
+    node.gpus.push_back({.index = gpu.index,
+                         .name = gpu.name,
+                         .uuid = gpu.uuid,
+                         .pci_address = gpu.pci_address,
+                         .vbios = gpu.facts["vbios"],
+                         .verdict = gpu.verdict,
+                         .trouble = trouble_of(gpu, run.strict),
+                         .readings = readings_of(gpu),
+                         .checked = pool.share(checked_on(gpu))});
+  }
+  return node;
+}
+
+void read_nodes(const std::vector<fs::path>& files, FleetRuns& runs) {
+  NamePool pool;
+  std::mutex mutex;
+  std::atomic<std::size_t> next = 0;
+  const auto read_some = [&] {
+    for (std::size_t i = next++; i < files.size(); i = next++) {
+      try {
+        FleetNode node = read_node(files[i], pool);
+        const std::scoped_lock lock(mutex);
+        runs.nodes.push_back(std::move(node));
+      } catch (const std::exception& error) {
+        const std::scoped_lock lock(mutex);
+        runs.unreadable.emplace_back(error.what());
+      }
+    }
+  };
+  std::vector<std::jthread> readers(
+      std::clamp(std::thread::hardware_concurrency(), 1U, max_readers));
+  std::ranges::generate(readers, [&] { return std::jthread(read_some); });
+}
+
+std::string short_name(const std::string& name) { return name.substr(0, name.find('.')); }
+
+// A scheduler's name for a node may be its host's, with or without the domain, or neither.
+void apply_expected_names(const Names& expected, FleetRuns& runs) {
+  std::multimap<std::string, std::string> by_short_name;
+  for (const std::string& name : expected) {
+    by_short_name.emplace(short_name(name), name);
+  }
+  const auto expected_as = [&](const std::string& name) -> std::optional<std::string> {
+    const std::string stem = short_name(name);
+    for (auto [it, end] = by_short_name.equal_range(stem); it != end; ++it) {
+      if (it->second == name || it->second == stem || name == stem) {
+        return it->second;
+      }
+    }
+    return std::nullopt;
+  };
+  std::set<std::string> missing(expected.begin(), expected.end());
+  for (FleetNode& node : runs.nodes) {
+    node.name = expected_as(node.name).value_or(
+        expected_as(fs::path(node.path).filename()).value_or(node.name));
+    missing.erase(node.name);
+  }
+  runs.missing.assign(missing.begin(), missing.end());
+}
+
+// A later run that was filtered, or that lacks a GPU, must not hide a failure.
+bool supersedes(const FleetNode& later, const FleetNode& earlier) {
+  return later.complete && later.started > earlier.started &&
+         std::ranges::all_of(earlier.gpus, [&](const FleetGpu& gpu) {
+           return gpu.uuid.empty() || std::ranges::count(later.gpus, gpu.uuid, &FleetGpu::uuid) > 0;
+         });
+}
+
+void sort_and_drop_superseded(FleetRuns& runs) {
+  std::vector<FleetNode> all = std::exchange(runs.nodes, {});
+  std::ranges::sort(all, [](const FleetNode& left, const FleetNode& right) {
+    return left.name != right.name
+               ? ::strverscmp(left.name.c_str(), right.name.c_str()) < 0
+               : std::tie(right.started, left.path) < std::tie(left.started, right.path);
+  });
+  for (FleetNode& node : all) {
+    const auto of_others = std::find_if(runs.nodes.rbegin(), runs.nodes.rend(),
+                                        [&](const FleetNode& it) { return it.name != node.name; });
+    if (std::any_of(runs.nodes.rbegin(), of_others,
+                    [&](const FleetNode& later) { return supersedes(later, node); })) {
+      runs.superseded.push_back(node.path);
+    } else {
+      runs.nodes.push_back(std::move(node));
+    }
+  }
+}
+
+}  // namespace
+
+FleetRuns read_fleet(const Names& paths, const Names& expected) {
+  FoundRecords found = find_records(paths);
+  FleetRuns runs{.unreadable = std::move(found.errors)};
+  read_nodes(found.files, runs);
+  std::ranges::sort(runs.unreadable);
+  apply_expected_names(expected, runs);
+  sort_and_drop_superseded(runs);
+  return runs;
+}
+
+Names read_node_names(const fs::path& file) {
+  std::string text = read_file(file, max_names_bytes);
+  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+  text.erase(0, text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
+  std::ranges::replace(text, ',', ' ');
+  Names names;
+  std::istringstream lines(text);
+  int number = 0;
+  for (std::string line; ++number, std::getline(lines, line);) {
+    std::istringstream words(line.substr(0, line.find('#')));
+    for (std::string name; words >> name; names.push_back(name)) {
+      if (name.find_first_of(std::string_view("[]\0", 3)) != std::string::npos) {
+        throw InputError(
+            fmt::format("{}:{}: expected plain names of nodes, in UTF-8; `scontrol "
+                        "show hostnames` expands a range",
+                        file.string(), number));
+      }
+    }
+  }
+  if (names.empty()) {
+    throw InputError(fmt::format("{}: names no node", file.string()));
+  }
+  return names;
+}
+
+}  // namespace cuconform

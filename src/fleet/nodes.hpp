@@ -1,0 +1,75 @@
+// Finds and reads the runs of many nodes, keeping only what a fleet is judged by.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/errors.hpp"
+#include "record/record.hpp"
+
+namespace cuconform {
+
+// A measurement without its samples.
+struct Reading {
+  // Each is 0 if there is none.
+  double value = 0;
+  double relative = 0;
+  // Of a kind that can affect the metric; the link's only if there is no other.
+  std::optional<Interference::Kind> interference;
+  // How far the better and the worse quartile of its samples lie beyond the value, as logarithms.
+  float may_be_better = 0;
+  float may_be_worse = 0;
+};
+
+struct FleetGpu {
+  int index = 0;
+  std::string name;
+  std::string uuid;
+  std::string pci_address;
+  std::string vbios;
+  // The record's own.
+  Verdict verdict = Verdict::pass;
+  // What is red: the first cause, and the names of the first tests.
+  std::string trouble;
+  // In the order of all_metrics().
+  std::vector<Reading> readings;
+  // Sorted: the tests and metrics that ran and are no known issue. GPUs that agree share one list.
+  std::shared_ptr<const std::vector<std::string>> checked;
+};
+
+struct FleetNode {
+  // The host's name, unless only the run directory's is among the expected names.
+  std::string name;
+  std::string path;
+  std::string started;
+  std::string driver;
+  std::string cpu;
+  bool complete = false;
+  ExitCode exit_code = ExitCode::pass;
+  // What is red outside any GPU.
+  std::vector<std::string> troubles;
+  std::vector<FleetGpu> gpus;
+};
+
+struct FleetRuns {
+  // By name, and the newest first.
+  std::vector<FleetNode> nodes;
+  // Each names its path and the cause.
+  std::vector<std::string> unreadable;
+  // The paths of runs that a later, complete run of the same node and GPUs has replaced.
+  std::vector<std::string> superseded;
+  // Expected, but without a readable run.
+  std::vector<std::string> missing;
+};
+
+// Each path is a run or a directory of runs.
+FleetRuns read_fleet(const std::vector<std::string>& paths,
+                     const std::vector<std::string>& expected);
+
+// Names separated by spaces, commas or lines; # starts a comment. Throws InputError.
+std::vector<std::string> read_node_names(const std::filesystem::path& file);
+
+}  // namespace cuconform

@@ -1,0 +1,1 @@
+cuconform_add_layer(metrics cuconform_record)

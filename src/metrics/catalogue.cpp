@@ -1,0 +1,313 @@
+#include "metrics/catalogue.hpp"
+
+#include <fmt/format.h>
+#include <fnmatch.h>
+
+#include <algorithm>
+#include <array>
+#include <unordered_map>
+#include <utility>
+
+namespace cuconform {
+namespace {
+
+// The kinds of metric. docs/detection.md has the noise from which their margins come.
+struct Kinds {
+  Metric device_time{.unit = "us", .limit = Limit::device, .margin = 0.03};
+  Metric device_rate{
+      .unit = "GB/s", .better = Better::higher, .limit = Limit::device, .margin = 0.03};
+  Metric device_ratio{.unit = "ratio", .limit = Limit::device, .margin = 0.15};
+  Metric device_share{
+      .unit = "ratio", .better = Better::higher, .limit = Limit::device, .margin = 0.03};
+  Metric device_bytes{.unit = "B", .limit = Limit::device, .margin = 0.25};
+  Metric link_time{.unit = "us", .limit = Limit::link, .margin = 0.10};
+  Metric link_rate{.unit = "GB/s", .better = Better::higher, .limit = Limit::link, .margin = 0.03};
+  Metric link_share{
+      .unit = "ratio", .better = Better::higher, .limit = Limit::link, .margin = 0.03};
+  Metric link_ratio{.unit = "ratio", .limit = Limit::link, .margin = 0.25};
+  Metric host_work{.unit = "us", .limit = Limit::host, .cpu_exponent = 1, .margin = 0.60};
+  // About half of such a call is spent on the GPU's registers, however fast the CPU is.
+  Metric host_call{.unit = "us", .limit = Limit::host, .cpu_exponent = 0.5, .margin = 1};
+  Metric host_wait{.unit = "us", .limit = Limit::host, .margin = 0.50};
+  Metric pageable_rate{.unit = "GB/s",
+                       .better = Better::higher,
+                       .limit = Limit::host,
+                       .crosses_link = true,
+                       .margin = 1};
+  Metric host_ratio{.unit = "ratio", .limit = Limit::host, .margin = 1};
+};
+
+Metric restated(Metric kind, Better better) {
+  kind.informational = true;
+  kind.better = better;
+  kind.cpu_exponent = 0;
+  return kind;
+}
+
+Metric dividing(Metric ratio, const char* numerator) {
+  ratio.numerator = numerator;
+  return ratio;
+}
+
+Metric setting(const char* unit) {
+  return {.unit = unit, .better = Better::higher, .limit = Limit::setting};
+}
+
+Metric with_margin(Metric kind, double margin) {
+  kind.margin = margin;
+  return kind;
+}
+
+using Subject = std::pair<const char*, const char*>;
+
+class Catalogue : Kinds {
+ public:
+  Catalogue() {
+    enqueue();
+    graphs();
+    copies();
+    pipeline();
+    frameworks();
+    sparse();
+    on_quiet_cores("roundtrip.launch_sync", 0.11, 64);
+    // The launch call wanders with the host, so its samples span several tenths of a second.
+    on_quiet_cores("enqueue.empty_kernel.eager_call", 0.11, 192);
+    // One launch after a wait, which differs far more between runs than launches in a row do.
+    on_quiet_cores("enqueue.empty_kernel.graph_call", 0.50, 192);
+    for (const auto& [step, margin] : {std::pair{"capture", 0.25},
+                                       {"instantiate", 0.11},
+                                       {"first_launch_call", 0.40},
+                                       {"repeat_launch_call", 0.11},
+                                       {"upload_call", 0.55}}) {
+      on_quiet_cores(fmt::format("graph.line100.{}", step), margin, 96);
+    }
+    // It is sampled with the calls that it is made of.
+    named("enqueue.empty_kernel.graph_to_eager").quantile = 0.1;
+    Metric& graph_launch = named("graph.line100.repeat_launch_call");
+    // Between runs it follows the reference more closely than the other launches do.
+    graph_launch.cpu_exponent = 0.75;
+    // On crowded hosts that differs less between runs than the median of the rounds does.
+    graph_launch.round_quantile = 0.1;
+    // Whatever shares the core empties its caches during the long wait between two of these.
+    named("graph.line1000.repeat_launch_call").margin = 2.5;
+    named("enqueue.busy_kernel.graph_call").margin = 1.5;
+    named("enqueue.copy_4MiB.graph_call").margin = 1.5;
+    // Most of each is the first launch call, which a shared core slows.
+    named("graph.fork4x25.first_launch_total").margin = 0.75;
+    named("graph.fork4x25_entry.first_launch_total").margin = 0.75;
+    // It differs by up to 15% between runs of one machine.
+    named("copy.node_to_eager.d2d.1MiB").margin = 0.20;
+    // Between runs of one shared host it can double.
+    named("graph.line20.upload_call").margin = 1.3;
+    // A busy host slows work on so large a graph by more than it slows the small reference.
+    named("graph.line1000.capture").margin = 1;
+    named("graph.line1000.instantiate").margin = 1;
+    // A ratio is at least as noisy as its numerator.
+    for (Metric& metric : metrics) {
+      if (!metric.numerator.empty()) {
+        metric.margin = std::max(metric.margin, named(metric.numerator).margin);
+      }
+    }
+  }
+
+  std::vector<Metric> metrics;
+
+ private:
+  // In names {} stands for the subject's name, and in `meaning` for its description.
+  void add(const char* name, Metric kind, const char* meaning, Subject subject = {"", ""}) {
+    kind.name = fmt::format(fmt::runtime(name), subject.first);
+    kind.numerator = fmt::format(fmt::runtime(kind.numerator), subject.first);
+    kind.meaning = fmt::format(fmt::runtime(meaning), subject.second);
+    metrics.push_back(std::move(kind));
+  }
+
+  Metric& named(std::string_view name) { return *std::ranges::find(metrics, name, &Metric::name); }
+
+  // Its test must use `Bench::sample_on_quiet_cores`. A slower driver slows every sample, and a
+  // crowded host spares the fastest, so those give the figure.
+  void on_quiet_cores(std::string_view name, double margin, std::size_t sought) {
+    Metric& metric = named(name);
+    metric.quantile = 0.1;
+    metric.margin = margin;
+    metric.quiet_samples = sought;
+  }
+
+  void enqueue() {
+    for (const Subject& work : {Subject{"empty_kernel", "empty kernels"},
+                                {"busy_kernel", "kernels over 4 MiB"},
+                                {"copy_0B", "uploads of 0 B"},
+                                {"copy_144KiB", "uploads of 144 KiB"},
+                                {"copy_4MiB", "uploads of 4 MiB"}}) {
+      add("enqueue.{}.eager_call", host_call, "Host time per call, for {}", work);
+      add("enqueue.{}.graph_call", host_call, "Host time per node to launch a graph of 100 {}",
+          work);
+      add("enqueue.{}.graph_to_eager", dividing(host_ratio, "enqueue.{}.graph_call"),
+          "Graph over eager host time, for {}", work);
+      add("enqueue.{}.total_eager", restated(host_wait, Better::lower),
+          "Host time for 10,000 {}, in batches of 100", work);
+      add("enqueue.{}.total_graph", restated(host_wait, Better::lower),
+          "Host time for 10,000 {}, in graphs of 100", work);
+      add("enqueue.{}.total_saved", restated(host_wait, Better::higher),
+          "Eager less graph total, for {}", work);
+    }
+    // Each context draws its own figure from a range of 16%, whose top is the steadiest point.
+    Metric slowest_context = with_margin(device_time, 0.25);
+    slowest_context.quantile = 1;
+    add("enqueue.empty_kernel.eager_device", slowest_context,
+        "Device time per empty kernel, launched one by one, in the slowest of eight contexts");
+    add("roundtrip.launch_sync", host_call, "Launching an empty kernel and waiting for it");
+    add("roundtrip.host_function", with_margin(host_wait, 2),
+        "Queueing a host function and waiting for it");
+  }
+
+  void graphs() {
+    for (const Subject& shape :
+         {Subject{"line20", "a line of 20 kernels"},
+          {"line100", "a line of 100 kernels"},
+          {"line1000", "a line of 1,000 kernels"},
+          {"fork4x25", "4 lines of 25 kernels"},
+          {"fork4x25_entry", "4 lines of 25 kernels after one entry kernel"}}) {
+      add("graph.{}.capture", host_work, "Capturing {}", shape);
+      add("graph.{}.instantiate", host_work, "Instantiating {}", shape);
+      add("graph.{}.first_launch_call", host_call, "The first launch call of {}", shape);
+      add("graph.{}.first_launch_total", host_wait, "The first launch of {}, with the wait", shape);
+      add("graph.{}.first_launch_device", with_margin(device_time, 0.12),
+          "Device time of the first launch of {}", shape);
+      add("graph.{}.repeat_launch_call", host_call, "A later launch call of {}", shape);
+      add("graph.{}.repeat_launch_total", host_wait, "A later launch of {}, with the wait", shape);
+      add("graph.{}.repeat_launch_device", device_time, "Device time of a later launch of {}",
+          shape);
+      add("graph.{}.upload_call", host_call, "The upload call of {}", shape);
+      add("graph.{}.upload_device", with_margin(link_time, 0.30), "Device time of the upload of {}",
+          shape);
+    }
+    add("graph.line100.two_streams_device", device_time,
+        "Device time of a later launch of a line of 100 kernels, while a second stream works too");
+    for (const Subject& step : {Subject{"capture", "Capture"},
+                                {"instantiate", "Instantiation"},
+                                {"first_launch_call", "First launch call"},
+                                {"repeat_launch_call", "Later launch call"}}) {
+      add("graph.growth.{}", host_ratio, "{}: cost per node at 1,000 nodes over that at 100", step);
+    }
+    add("graph.growth.repeat_launch_device", device_ratio,
+        "Device time: cost per node at 1,000 nodes over that at 100");
+  }
+
+  void copies() {
+    for (const Subject& way : {Subject{"h2d", "upload"}, {"d2h", "download"}}) {
+      add("copy.{}.64MiB", link_rate, "Pinned {} of 64 MiB", way);
+      add("link.{}_share", link_share, "A pinned {} as a share of the link as negotiated", way);
+      add("link.{}_share_of_best", link_share, "A pinned {} as a share of the GPU's best link",
+          way);
+      add("copy.{}_pageable.8MiB", pageable_rate, "Pageable {} of 8 MiB", way);
+    }
+    add("copy.both.64MiB", with_margin(link_rate, 0.25),
+        "Pinned upload and download at once, summed");
+    add("link.generation", setting("generation"), "PCIe generation under load");
+    add("link.width", setting("lanes"), "PCIe lanes under load");
+    add("copy.d2d.512MiB", device_rate,
+        "Copy of 512 MiB within the device; bytes read and written");
+    add("memory.d2d_share", device_share,
+        "A copy within the device as a share of the memory's peak");
+    for (const char* size : {"4KiB", "1MiB", "64MiB", "508MiB", "512MiB", "516MiB"}) {
+      add("copy.node_to_eager.d2d.{}", device_ratio,
+          "Device time of a copy node over an eager copy, {} within the device", {size, size});
+    }
+    for (const char* size : {"4KiB", "4MiB"}) {
+      add("copy.node_to_eager.h2d.{}", link_ratio,
+          "Device time of a copy node over an eager copy, {} uploaded", {size, size});
+    }
+  }
+
+  void pipeline() {
+    const auto time_and_rate = [&](Subject part, const Metric& time) {
+      add("pipeline.{}.time", time, "{}", part);
+      Metric rate = restated(time, Better::higher);
+      rate.unit = "GB/s";
+      add("pipeline.{}.rate", rate, "{}, as bytes moved per second", part);
+    };
+    time_and_rate({"upload", "Upload of one 16 MiB frame"}, link_time);
+    time_and_rate({"kernel", "Increment of one frame"}, with_margin(device_time, 0.10));
+    time_and_rate({"download", "Download of one frame"}, link_time);
+    time_and_rate({"serial", "A frame's three steps on one stream"}, link_time);
+    time_and_rate({"overlapped", "A frame's three steps among others on four streams"},
+                  with_margin(link_time, 0.25));
+    const Metric limit = restated(link_time, Better::lower);
+    add("pipeline.limit.no_overlap", limit,
+        "Least time per frame with no overlap: the three steps summed");
+    add("pipeline.limit.one_engine", limit, "Least time per frame if the kernel overlaps one copy");
+    add("pipeline.limit.two_engines", limit,
+        "Least time per frame if it overlaps both: the longest step");
+    add("pipeline.overlapped.saved", restated(link_time, Better::higher),
+        "Serial less overlapped time per frame");
+    add("pipeline.overlapped.to_limit", link_ratio,
+        "Overlapped time over the limit that the copy engines allow");
+  }
+
+  void frameworks() {
+    add("update.line100.whole_graph", with_margin(host_work, 0.75),
+        "cudaGraphExecUpdate of 100 kernels' arguments");
+    add("update.line100.one_node", with_margin(host_work, 0.75),
+        "cudaGraphExecKernelNodeSetParams, per node");
+    add("memory.per_graph_node", device_bytes, "Device memory per kernel node of uploaded graphs");
+    add("alloc.async_pair", with_margin(host_work, 0.75),
+        "cudaMallocAsync and cudaFreeAsync of 1 MiB from a warm pool");
+    add("event.record_call", with_margin(host_work, 0.75), "cudaEventRecord");
+    add("event.wait_call", with_margin(host_work, 0.75),
+        "cudaStreamWaitEvent on another stream's pending event");
+    add("parameters.4KiB.eager_call", host_call, "Host time per launch with 4 KiB of arguments");
+    add("parameters.4KiB.graph_device", with_margin(device_time, 0.10),
+        "Device time per graph node with 4 KiB of arguments");
+    for (const char* memory : {"device", "pinned", "pageable"}) {
+      add("query.pointer.{}", with_margin(host_work, 0.75), "cudaPointerGetAttributes of {} memory",
+          {memory, memory});
+    }
+  }
+
+  void sparse() {
+    for (const Subject& mode : {Subject{"host_result", "host"}, {"device_result", "device"}}) {
+      add("sparse.dot.{}.eager", with_margin(host_wait, 0.75),
+          "1,000 cusparseSpVV calls in {} pointer mode, with the wait", mode);
+      add("sparse.dot.{}.graph", with_margin(host_wait, 1),
+          "A graph of 1,000 cusparseSpVV calls in {} pointer mode, with the wait", mode);
+      add("sparse.dot.{}.graph_to_eager", dividing(host_ratio, "sparse.dot.{}.graph"),
+          "cusparseSpVV, graph over eager time in {} pointer mode", mode);
+    }
+  }
+};
+
+}  // namespace
+
+std::string_view to_string(Limit limit) {
+  constexpr std::array<std::string_view, 4> names{"device", "link", "host", "setting"};
+  return names.at(static_cast<std::size_t>(limit));
+}
+
+const std::vector<Metric>& all_metrics() {
+  static const std::vector<Metric> metrics = Catalogue().metrics;
+  return metrics;
+}
+
+const Metric* find_metric(std::string_view name) {
+  static const auto by_name = [] {
+    std::unordered_map<std::string_view, const Metric*> index;
+    for (const Metric& metric : all_metrics()) {
+      index.emplace(metric.name, &metric);
+    }
+    return index;
+  }();
+  const auto found = by_name.find(name);
+  return found == by_name.end() ? nullptr : found->second;
+}
+
+std::vector<const Metric*> metrics_matching(const std::string& pattern) {
+  std::vector<const Metric*> matching;
+  for (const Metric& metric : all_metrics()) {
+    if (::fnmatch(pattern.c_str(), metric.name.c_str(), 0) == 0) {
+      matching.push_back(&metric);
+    }
+  }
+  return matching;
+}
+
+}  // namespace cuconform

@@ -1,0 +1,6 @@
+cuconform_add_layer(record cuconform_base nlohmann_json::nlohmann_json)
+set(names "")
+foreach(name IN LISTS CUCONFORM_LIBRARIES)
+  string(APPEND names "LibraryName{\"${name}\",\"${CUCONFORM_${name}_TITLE}\"},")
+endforeach()
+set_property(SOURCE components.cpp PROPERTY COMPILE_DEFINITIONS "CUCONFORM_LIBRARY_NAMES=${names}")

@@ -1,0 +1,183 @@
+// The names and members of the record in JSON. docs/run-record.md explains them.
+#pragma once
+
+#include <array>
+#include <string_view>
+
+#include "record/components.hpp"
+#include "record/journal.hpp"
+#include "record/record.hpp"
+
+namespace cuconform::schema {
+
+// Stands for a record's format, which is written and checked but not kept.
+struct Format {};
+
+constexpr std::array<std::string_view, 5> names(Verdict) {
+  return {"unsupported", "pass", "known-issue", "inconclusive", "fail"};
+}
+constexpr std::array<std::string_view, 4> names(Interference::Kind) {
+  return {"gpu", "cpu", "link", "tool"};
+}
+constexpr std::array<std::string_view, 3> names(Problem::Kind) {
+  return {"cuda-cannot-start", "bad-input", "machine"};
+}
+constexpr std::array<std::string_view, 3> names(TestKind) {
+  return {"conformance", "perf", "soak"};
+}
+
+// Each `fields` lists a type's members once, for both directions. A required member is always
+// written; another is left out while it is empty.
+enum Presence : bool { optional, required };
+
+void fields(auto& field, Interference& it) {
+  field("kind", it.kind, required);
+  field("evidence", it.evidence);
+}
+
+void fields(auto& field, Measurement& it) {
+  field("value", it.value);
+  field("relative", it.relative);
+  field("attempt", it.attempt);
+  field("fault", it.fault);
+  field("interference", it.interference);
+  field("conditions", it.conditions);
+  field("samples", it.samples, required);
+  field("reference", it.reference);
+}
+
+void fields(auto& field, Bound& it) {
+  field("min", it.min);
+  field("max", it.max);
+  field("max_relative", it.max_relative);
+  field("file", it.file);
+  field("line", it.line);
+}
+
+void fields(auto& field, MetricResult& it) {
+  field("name", it.name, required);
+  field("verdict", it.verdict, required);
+  field("reason", it.reason);
+  field("unit", it.unit, required);
+  field("test", it.test);
+  field("informational", it.informational);
+  field("unsupported", it.unsupported);
+  field("bound", it.bound);
+  fields(field, it.measured);
+  field("set_aside", it.set_aside);
+}
+
+void fields(auto& field, KnownIssueMatch& it) {
+  field("symptom", it.symptom, required);
+  field("summary", it.summary);
+  field("reference", it.reference);
+  field("file", it.file);
+  field("line", it.line);
+}
+
+void fields(auto& field, TestResult& it) {
+  field("name", it.name, required);
+  field("verdict", it.verdict, required);
+  field("seconds", it.seconds);
+  field("symptoms", it.symptoms);
+  field("message", it.message);
+  field("unsupported", it.unsupported);
+  field("interference", it.interference);
+  field("known_issue", it.known_issue);
+}
+
+void fields(auto& field, Problem& it) {
+  field("kind", it.kind, required);
+  field("error", it.error);
+  field("cause", it.cause, required);
+  field("evidence", it.evidence);
+  field("fix", it.fix);
+}
+
+void fields(auto& field, Link& it) {
+  field("generation", it.generation);
+  field("width", it.width);
+}
+
+void fields(auto& field, Gpu& it) {
+  field("index", it.index);
+  field("name", it.name, required);
+  field("uuid", it.uuid, required);
+  field("verdict", it.verdict);
+  field("pci_address", it.pci_address);
+  field("compute_capability", it.compute_capability);
+  field("multiprocessors", it.multiprocessors);
+  field("copy_engines", it.copy_engines);
+  field("link", it.link);
+  field("best_link", it.best_link);
+  field("facts", it.facts);
+  field("thresholds", it.thresholds);
+  field("has_model_file", it.has_model_file);
+  field("problems", it.problems);
+  field("tests", it.tests, required);
+  field("metrics", it.metrics, required);
+}
+
+void fields(auto& field, Machine& it) {
+  field("hostname", it.hostname, required);
+  field("driver", it.driver, required);
+  field("driver_cuda", it.driver_cuda);
+  field("runtime", it.runtime);
+  for (const LibraryName& library : tested_libraries()) {
+    field(library.name, it.components[library.name]);
+  }
+  field("kernel", it.kernel);
+  field("cpu", it.cpu);
+  field("facts", it.facts);
+}
+
+void fields(auto& field, GpuCount& it) {
+  field("expected", it.expected, required);
+  field("file", it.file);
+  field("line", it.line);
+}
+
+void fields(auto& field, Declaration& it) {
+  field("name", it.name, required);
+  field("binary", it.binary, required);
+  field("area", it.area);
+  field("kind", it.kind, required);
+  field("smoke", it.smoke);
+  field("peers", it.peers);
+  field("deadline_seconds", it.deadline_seconds);
+  field("promise", it.promise);
+  field("source", it.source);
+  field("metrics", it.metrics);
+}
+
+void fields(auto& field, Run& it) {
+  static Format format;
+  field("format", format, required);
+  field("verdict", it.verdict, required);
+  field("complete", it.complete, required);
+  field("finished", it.finished, required);
+  field("strict", it.strict);
+  field("version", it.version);
+  field("id", it.id);
+  field("started", it.started);
+  field("seconds", it.seconds);
+  field("tree", it.tree);
+  field("user_thresholds", it.user_thresholds);
+  field("machine", it.machine, required);
+  field("gpu_count", it.gpu_count);
+  field("problems", it.problems);
+  field("gpus", it.gpus, required);
+  field("declarations", it.declarations);
+}
+
+void fields(auto& field, Outcome& it) {
+  field("test", it.test, required);
+  field("metrics", it.metrics);
+}
+
+void fields(auto& field, JournalLine& it) {
+  field("test", it.test, required);
+  field("outcome", it.outcome);
+}
+
+}  // namespace cuconform::schema

@@ -1,0 +1,204 @@
+// The run record: everything that a run found, and all that is needed to judge it again.
+// docs/run-record.md describes its JSON form.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/failure.hpp"
+#include "record/manifest.hpp"
+
+namespace cuconform {
+
+inline constexpr int record_format = 1;
+
+// From best to worst.
+enum class Verdict { unsupported, pass, known_issue, inconclusive, fail };
+
+std::string_view to_string(Verdict verdict);
+
+constexpr bool is_red(Verdict verdict) { return verdict >= Verdict::inconclusive; }
+
+// Something beside the suite that was seen during a measurement and can spoil it.
+struct Interference {
+  enum class Kind { gpu, cpu, link, tool };
+  Kind kind = Kind::gpu;
+  std::string evidence;
+};
+
+// Facts that are only shown or compared, by name. One that cannot be learnt is left out.
+using Facts = std::map<std::string, std::string>;
+
+inline std::string fact_in(const Facts& facts, const std::string& name,
+                           const char* if_unknown = "") {
+  return facts.contains(name) ? facts.at(name) : if_unknown;
+}
+
+// One process's measurement of one metric.
+struct Measurement {
+  int attempt = 1;
+  std::optional<double> value;
+  // Host-bound metrics: the value on a CPU that takes 50 us for the reference loop.
+  std::optional<double> relative;
+  std::vector<double> samples;
+  // Host-bound metrics: the reference loop's time in microseconds beside each sample.
+  std::vector<double> reference;
+  // Why there is no value, such as an expired latch. Counts as a broken bound.
+  std::string fault;
+  std::vector<Interference> interference;
+  // What slowed the machine itself at the time. It explains a broken bound, and excuses nothing.
+  Facts conditions;
+};
+
+struct Bound {
+  std::optional<double> min;
+  std::optional<double> max;
+  std::optional<double> max_relative;
+  std::string file;
+  int line = 0;
+};
+
+struct MetricResult {
+  std::string name;
+  std::string unit;
+  std::string test;
+  bool informational = false;
+  // Why this machine has no such figure.
+  std::string unsupported;
+  // The attempt that decided the verdict, and the others.
+  Measurement measured;
+  std::vector<Measurement> set_aside;
+  std::optional<Bound> bound;
+  Verdict verdict = Verdict::fail;
+  // Why the verdict is red, as in "70.1 us is above the maximum of 66 us".
+  std::string reason;
+};
+
+// An entry of a known-issues file that applies to a test on this machine.
+struct KnownIssueMatch {
+  std::string symptom;
+  std::string summary;
+  // The public report, or else the smallest trigger.
+  std::string reference;
+  std::string file;
+  int line = 0;
+};
+
+struct TestResult {
+  std::string name;
+  double seconds = 0;
+  // How the test itself failed; none if it did not. A performance test's verdict also takes in
+  // those of its metrics.
+  std::vector<std::string> symptoms;
+  std::string message;
+  // The attribute or version that says the feature is absent.
+  std::string unsupported;
+  std::vector<Interference> interference;
+  // On a test that passed, this means that the issue is fixed.
+  std::optional<KnownIssueMatch> known_issue;
+  Verdict verdict = Verdict::fail;
+};
+
+// Something that makes a GPU or the whole run red, outside any test.
+struct Problem {
+  enum class Kind { cuda_cannot_start, bad_input, machine };
+  Kind kind = Kind::machine;
+  // The error's name, if there is one.
+  std::string error;
+  std::string cause;
+  std::vector<std::string> evidence;
+  std::string fix;
+};
+
+// Generation and lanes of a PCIe link; 0 is unknown.
+struct Link {
+  int generation = 0;
+  int width = 0;
+};
+
+struct Gpu {
+  int index = 0;
+  std::string name;
+  // As CUDA_VISIBLE_DEVICES takes it. Empty for the placeholder that stands in when none is listed.
+  std::string uuid;
+  std::string pci_address;
+  std::string compute_capability;
+  int multiprocessors = 0;
+  int copy_engines = 0;
+  // As negotiated under load, and the best that the GPU supports.
+  Link link;
+  Link best_link;
+  // `compare` and `fleet` read "vbios" and "power_limit".
+  Facts facts;
+  // The threshold files that apply, in layer order.
+  std::vector<std::string> thresholds;
+  bool has_model_file = false;
+  std::vector<Problem> problems;
+  std::vector<TestResult> tests;
+  std::vector<MetricResult> metrics;
+  Verdict verdict = Verdict::fail;
+};
+
+// An empty string is unknown.
+struct Machine {
+  std::string hostname;
+  std::string kernel;
+  std::string cpu;
+  // The kernel module's release, as in "580.178.04".
+  std::string driver;
+  // The CUDA version that libcuda supports, and the one that the suite was built with, as in
+  // "13.0".
+  std::string driver_cuda;
+  std::string runtime;
+  // The version of each library that was loaded, by the names of components.hpp.
+  Facts components;
+  Facts facts;
+};
+
+// The `gpus` key of a threshold file.
+struct GpuCount {
+  int expected = 0;
+  std::string file;
+  int line = 0;
+};
+
+struct Run {
+  std::string version;
+  std::string id;
+  // UTC, as in "2026-03-01T09:30:00Z".
+  std::string started;
+  double seconds = 0;
+  // False until the summary has run, so an interrupted run stays red.
+  bool finished = false;
+  // Every test of the main job has a result on every GPU.
+  bool complete = false;
+  bool strict = false;
+  // Where the suite was installed and which files the user gave: what a rerun needs.
+  std::string tree;
+  std::vector<std::string> user_thresholds;
+  Machine machine;
+  std::optional<GpuCount> gpu_count;
+  std::vector<Problem> problems;
+  // What the judge finds unchecked. It follows from the rest, and is not stored.
+  std::vector<Problem> shortfalls;
+  // Every test that the suite had, whether it ran or not.
+  std::vector<Declaration> declarations;
+  std::vector<Gpu> gpus;
+  Verdict verdict = Verdict::fail;
+};
+
+// The element of `items` with this name, or null.
+template <typename Items>
+auto* find_named(Items& items, std::string_view name) {
+  for (auto& item : items) {
+    if (item.name == name) {
+      return &item;
+    }
+  }
+  return static_cast<decltype(&*items.begin())>(nullptr);
+}
+
+}  // namespace cuconform

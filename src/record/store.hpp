@@ -1,0 +1,25 @@
+// Reads and writes run records and the manifest. Everything here throws InputError.
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <vector>
+
+#include "base/files.hpp"
+#include "base/tree.hpp"
+#include "record/record.hpp"
+
+namespace cuconform {
+
+inline constexpr std::size_t max_record_bytes = std::size_t{16} << 20;
+
+// `run` is a run directory or its run.json.
+std::filesystem::path record_path(const std::filesystem::path& run);
+
+Run load_run(const std::filesystem::path& run);
+
+void save_run(const Run& run, const std::filesystem::path& directory, IfExists if_exists);
+
+std::vector<Declaration> load_manifest(const Tree& tree);
+
+}  // namespace cuconform

@@ -1,2 +1,0 @@
-cuconform_add_layer(report cuconform_core)
-cuconform_compile_quickly(cuconform_report)

@@ -1,0 +1,2 @@
+cuconform_add_layer(report_compare cuconform_report_run cuconform_compare)
+cuconform_compile_quickly(cuconform_report_compare)

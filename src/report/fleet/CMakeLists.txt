@@ -1,0 +1,2 @@
+cuconform_add_layer(report_fleet cuconform_report_format cuconform_fleet)
+cuconform_compile_quickly(cuconform_report_fleet)

@@ -1,0 +1,2 @@
+cuconform_add_layer(report_format cuconform_metrics)
+cuconform_compile_quickly(cuconform_report_format)

@@ -1,0 +1,2 @@
+cuconform_add_layer(report_run cuconform_report_format cuconform_verdict)
+cuconform_compile_quickly(cuconform_report_run)

@@ -1,0 +1,194 @@
+#include "report/run/overview.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "metrics/estimate.hpp"
+#include "record/components.hpp"
+#include "record/link.hpp"
+#include "report/format/phrases.hpp"
+#include "report/format/text.hpp"
+
+namespace cuconform {
+namespace {
+
+// "1 fail, 240 pass, 7 unsupported".
+std::string tally(const auto& results) {
+  std::vector<std::string> parts;
+  for (const Verdict verdict : worst_first) {
+    if (const auto count =
+            std::ranges::count(results, verdict, [](const auto& it) { return it.verdict; })) {
+      parts.push_back(fmt::format("{} {}", count, to_string(verdict)));
+    }
+  }
+  return joined(parts);
+}
+
+// The headline counts a metric and not its test, so such a test is counted apart here too.
+std::string tally_of_tests(std::vector<TestResult> tests) {
+  const std::size_t by_metrics = std::erase_if(
+      tests, [](const TestResult& it) { return is_red(it.verdict) && it.symptoms.empty(); });
+  return joined({tally(tests),
+                 by_metrics == 0 ? "" : fmt::format("{} with metrics out of bounds", by_metrics)});
+}
+
+std::string describe_link(const Gpu& gpu) {
+  const MetricResult* share = find_named(gpu.metrics, "link.h2d_share");
+  const bool measured = share != nullptr && share->measured.value;
+  if (gpu.tests.empty() && gpu.link.width == 0) {
+    return {};
+  }
+  return fmt::format(
+      "{} (the GPU's best: {}){}", to_string(gpu.link), to_string(gpu.best_link),
+      measured ? fmt::format("; uploads reach {:.0f}% of the link", *share->measured.value * 100)
+               : "");
+}
+
+std::string describe_thresholds(const Gpu& gpu) {
+  if (gpu.metrics.empty()) {
+    return {};
+  }
+  return joined({gpu.has_model_file ? "" : "No file for this model: the generic envelope was used",
+                 joined(gpu.thresholds)},
+                "\n");
+}
+
+std::string describe_unsupported(const Gpu& gpu, std::size_t most) {
+  std::map<std::string, std::pair<std::size_t, std::size_t>> counts;
+  for (const TestResult& test : gpu.tests) {
+    if (test.verdict == Verdict::unsupported) {
+      ++counts[test.unsupported].first;
+    }
+  }
+  for (const MetricResult& metric : gpu.metrics) {
+    if (metric.verdict == Verdict::unsupported) {
+      ++counts[metric.unsupported].second;
+    }
+  }
+  std::vector<std::string> reasons;
+  reasons.reserve(counts.size());
+  for (const auto& [reason, count] : counts) {
+    reasons.push_back(fmt::format("{}: {}", tests_and_metrics(count.first, count.second), reason));
+  }
+  return first_of(reasons, most, "\n");
+}
+
+}  // namespace
+
+std::string describe_bound(const MetricResult& metric) {
+  if (!metric.bound) {
+    return metric.informational ? "for info" : "none";
+  }
+  const Bound& bound = *metric.bound;
+  return joined({bound.min ? ">= " + figure(*bound.min) : "",
+                 bound.max ? "<= " + figure(*bound.max) : "",
+                 bound.max_relative ? "rel. <= " + figure(*bound.max_relative) : ""});
+}
+
+std::string describe_machine(const Machine& machine) {
+  const std::string driver = "driver " + (machine.driver.empty() ? "unknown" : machine.driver);
+  std::vector<std::string> parts{machine.hostname,
+                                 driver + prefixed(" for CUDA ", machine.driver_cuda),
+                                 prefixed("runtime ", machine.runtime)};
+  for (const auto& [name, title] : tested_libraries()) {
+    parts.push_back(prefixed(fmt::format("{} ", title), fact_in(machine.components, name)));
+  }
+  return joined(parts);
+}
+
+std::string gpu_verdict(const Gpu& gpu) {
+  return std::string(gpu.tests.empty() && !is_red(gpu.verdict) ? "not tested"
+                                                               : to_string(gpu.verdict));
+}
+
+Fields gpu_fields(const Gpu& gpu, std::size_t most_reasons) {
+  return {{"Tests", gpu.tests.empty() ? "none ran" : tally_of_tests(gpu.tests)},
+          {"Metrics", tally(gpu.metrics)},
+          {"Link", describe_link(gpu)},
+          {"Thresholds", describe_thresholds(gpu)},
+          {"Unsupported", describe_unsupported(gpu, most_reasons)}};
+}
+
+std::vector<KnownFaultSeen> known_faults_seen(const Run& run) {
+  std::map<std::pair<Verdict, std::string>, Fields> faults;
+  std::set<std::pair<Verdict, std::string>> seen;
+  for (const Gpu& gpu : run.gpus) {
+    for (const TestResult& test : gpu.tests) {
+      if (test.known_issue && !is_red(test.verdict) &&
+          seen.emplace(test.verdict, test.name).second) {
+        const KnownIssueMatch& issue = *test.known_issue;
+        faults[{test.verdict, issue.summary}].push_back(
+            {"Test",
+             fmt::format(
+                 "{} ({})", test.name,
+                 joined({issue.symptom, place(issue.file, issue.line), issue.reference}, "; "))});
+      }
+    }
+  }
+  std::vector<KnownFaultSeen> all;
+  for (const auto& [key, tests] : faults) {
+    const std::string count = tests.size() > 1 ? fmt::format(" ({} tests)", tests.size()) : "";
+    all.push_back({key.first == Verdict::pass, key.second + count, tests});
+  }
+  return all;
+}
+
+Fields known_issue_fields(const Run& run) {
+  Fields fields;
+  for (const KnownFaultSeen& fault : known_faults_seen(run)) {
+    std::string text = fault.title;
+    for (const Field& test : fault.tests) {
+      text += "\n- " + test.text;
+    }
+    fields.push_back({fault.fixed ? "Fixed issue" : "Known issue", text});
+  }
+  return fields;
+}
+
+Fields known_issue_digest(const Run& run) {
+  std::vector<std::string> met;
+  std::vector<std::string> fixed;
+  for (const KnownFaultSeen& fault : known_faults_seen(run)) {
+    (fault.fixed ? fixed : met).push_back("- " + fault.title);
+  }
+  return {{"Known issues", joined(met, "\n")}, {"Fixed issues", joined(fixed, "\n")}};
+}
+
+std::vector<const Declaration*> left_out(const Run& run, const Gpu& gpu) {
+  std::vector<const Declaration*> tests;
+  for (const Declaration& test : run.declarations) {
+    if (test.kind != TestKind::soak && find_named(gpu.tests, test.name) == nullptr) {
+      tests.push_back(&test);
+    }
+  }
+  return tests;
+}
+
+std::string describe_filter(const Run& run) {
+  std::size_t most = 0;
+  for (const Gpu& gpu : run.gpus) {
+    most = std::max(most, gpu.problems.empty() ? left_out(run, gpu).size() : 0);
+  }
+  const bool any_ran = std::ranges::any_of(run.gpus, [](auto& gpu) { return !gpu.tests.empty(); });
+  return most == 0 || !any_ran
+             ? ""
+             : fmt::format("The filter left out {}, so the verdict is not on the whole suite",
+                           counted(most, "test"));
+}
+
+Table metric_table(const Gpu& gpu) {
+  Table table{{{"Metric"}, {"Value", true}, {"Bound"}, {"Verdict"}, {"From"}}};
+  for (const MetricResult& metric : gpu.metrics) {
+    table.rows.push_back({{metric.name},
+                          {shown(metric.measured.value, metric.unit)},
+                          {describe_bound(metric)},
+                          cell_of(metric.verdict),
+                          {short_place(metric.bound.value_or(Bound{}))}});
+  }
+  return table;
+}
+
+}  // namespace cuconform

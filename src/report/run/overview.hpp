@@ -1,0 +1,51 @@
+// The words for a judged run's machine, GPUs and bounds, which all its reports share.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "record/record.hpp"
+#include "report/format/content.hpp"
+
+namespace cuconform {
+
+// "<= 66", in the metric's unit.
+std::string describe_bound(const MetricResult& metric);
+
+// The host and the versions of CUDA's parts.
+std::string describe_machine(const Machine& machine);
+
+// Its verdict, or "not tested".
+std::string gpu_verdict(const Gpu& gpu);
+
+// Whether it only stands in for the GPUs that CUDA did not list.
+inline bool is_placeholder(const Gpu& gpu) { return gpu.uuid.empty() && gpu.tests.empty(); }
+
+// Its counts, link and thresholds, and up to `most_reasons` reasons for what is unsupported.
+Fields gpu_fields(const Gpu& gpu, std::size_t most_reasons);
+
+struct KnownFaultSeen {
+  // Its tests passed.
+  bool fixed = false;
+  std::string title;
+  // Each once, on however many GPUs.
+  Fields tests;
+};
+
+std::vector<KnownFaultSeen> known_faults_seen(const Run& run);
+
+// Those with their tests, and in a line each.
+Fields known_issue_fields(const Run& run);
+Fields known_issue_digest(const Run& run);
+
+// The tests of the main job that have no result on this GPU.
+std::vector<const Declaration*> left_out(const Run& run, const Gpu& gpu);
+
+// Empty unless a filter left tests out.
+std::string describe_filter(const Run& run);
+
+// Every metric with its value, bound and verdict.
+Table metric_table(const Gpu& gpu);
+
+}  // namespace cuconform

@@ -1,0 +1,159 @@
+#include "report/run/page.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <span>
+
+#include "metrics/estimate.hpp"
+#include "report/format/html.hpp"
+#include "report/format/phrases.hpp"
+#include "report/format/text.hpp"
+#include "report/run/findings.hpp"
+#include "report/run/overview.hpp"
+#include "report/run/result_sections.hpp"
+
+namespace cuconform {
+namespace {
+
+// Of findings that may have one cause, the rest are folded away.
+constexpr std::size_t most_kin_in_view = 2;
+
+std::string cards_of(std::span<const Finding> findings) {
+  std::string html;
+  for (const Finding& finding : findings) {
+    const std::string command = escape_markup(finding.rerun.text());
+    html += html_card(
+        finding.verdict, finding.title(),
+        html_fields(finding.fields) + (command.empty() ? "" : "<pre>" + command + "</pre>"));
+  }
+  return html;
+}
+
+std::string failures_html(const Findings& findings) {
+  std::string html;
+  for (const auto& [problem, where] : findings.problems) {
+    html += html_problem(problem, where);
+  }
+  for (const std::span<const Finding> group : findings.groups) {
+    const std::size_t in_view = std::min(group.size(), most_kin_in_view);
+    html += cards_of(group.first(in_view));
+    if (const auto rest = group.subspan(in_view); !rest.empty()) {
+      html += html_fold(escape_markup(fmt::format("{} more {}", rest.size(), rest[0].kinship)),
+                        cards_of(rest));
+    }
+  }
+  return html;
+}
+
+Fields with_facts(Fields fields, const Facts& facts) {
+  for (const auto& [name, text] : facts) {
+    fields.push_back({replaced(name, '_', " "), text});
+  }
+  return fields;
+}
+
+std::string gpus_html(const Run& run) {
+  std::string html;
+  for (const Gpu& gpu : run.gpus) {
+    if (!is_placeholder(gpu)) {
+      Fields fields = gpu_fields(gpu, unlimited);
+      fields.insert(fields.begin(), {"Address", joined({gpu.pci_address, gpu.uuid})});
+      const std::string title = gpu_label(gpu.index) + ": " + gpu.name;
+      // Eight healthy GPUs would push the one failure out of view.
+      html +=
+          run.gpus.size() == 1 || is_red(gpu.verdict)
+              ? html_card(gpu.verdict, title, html_fields(fields), gpu_verdict(gpu))
+              : html_fold(html_badge(gpu.verdict, gpu_verdict(gpu)) + ' ' + escape_markup(title),
+                          html_fields(fields));
+    }
+  }
+  return html;
+}
+
+std::string facts_html(const Run& run) {
+  const Machine& machine = run.machine;
+  std::string html =
+      html_fold("<b>Host</b>", html_fields(with_facts({{"CPU", machine.cpu},
+                                                       {"kernel", machine.kernel},
+                                                       {"cuconform", run.version},
+                                                       {"run", run.id},
+                                                       {"duration", figure(run.seconds, "s")}},
+                                                      machine.facts)));
+  for (const Gpu& gpu : run.gpus) {
+    if (!is_placeholder(gpu)) {
+      const auto known = [](int count) { return count > 0 ? std::to_string(count) : ""; };
+      html += html_fold(fmt::format("<b>{}</b>", gpu_label(gpu.index)),
+                        html_fields(with_facts({{"name", gpu.name},
+                                                {"compute capability", gpu.compute_capability},
+                                                {"multiprocessors", known(gpu.multiprocessors)},
+                                                {"copy engines", known(gpu.copy_engines)}},
+                                               gpu.facts)));
+    }
+  }
+  return html;
+}
+
+// One part of every GPU's results, in a fold for each if there are several.
+std::string for_each_gpu(const Run& run, const auto& part_of) {
+  std::string html;
+  for (const Gpu& gpu : run.gpus) {
+    const std::string part = part_of(gpu);
+    html +=
+        run.gpus.size() == 1 || part.empty()
+            ? part
+            : html_fold(fmt::format("<b>{}</b>{}", gpu_label(gpu.index), escape_markup(gpu.name)),
+                        part, is_red(gpu.verdict));
+  }
+  return html;
+}
+
+std::string known_issues_html(const Run& run) {
+  std::string html;
+  for (const KnownFaultSeen& fault : known_faults_seen(run)) {
+    const std::string badge =
+        fault.fixed ? html_badge(Verdict::pass, "fixed") : html_badge(Verdict::known_issue);
+    html += html_fold(badge + escape_markup(fault.title), html_box(html_fields(fault.tests)));
+  }
+  return html;
+}
+
+std::string led_by(std::string_view note, const std::string& html) {
+  return html.empty() ? "" : html_note(note) + html;
+}
+
+}  // namespace
+
+std::string run_page(const Run& run) {
+  const Findings findings(run);
+  std::string links;
+  std::string sections;
+  const auto add = [&](const char* id, const char* title, const std::string& html) {
+    links += html.empty() ? "" : fmt::format(R"(<a href="#{}">{}</a>)", id, title);
+    sections += html_section(id, title, html);
+  };
+  const auto metrics_of = [&](const Gpu& gpu) { return metrics_html(gpu, !is_red(run.verdict)); };
+  add("failures", "Failures", failures_html(findings));
+  add("graphs", "Graph cost",
+      led_by("A line of 20, 100 and 1,000 kernels. Both axes are logarithmic.",
+             for_each_gpu(run, graph_cost_html)));
+  add("pipeline", "Copy pipeline", for_each_gpu(run, pipeline_html));
+  add("metrics", "Metrics",
+      led_by("Each strip starts at zero. A tick is a sample, the dot is the value, and the shaded "
+             "side of the upright line is out of bounds.",
+             for_each_gpu(run, metrics_of)));
+  add("tests", "Tests", for_each_gpu(run, [&](const Gpu& gpu) { return tests_html(run, gpu); }));
+  add("issues", "Known issues", known_issues_html(run));
+  add("facts", "Facts", facts_html(run));
+
+  const std::string subject = joined({"cuconform", run.machine.hostname, run.started});
+  return html_page(fmt::format("{}: {}", capitals(run.verdict), subject),
+                   fmt::format("{}<nav>{}</nav>\n{}{}{}",
+                               html_banner(run.verdict, subject, findings.headline), links,
+                               html_box(html_fields({{"Next", findings.next_step},
+                                                     {"Filtered", describe_filter(run)},
+                                                     {"Machine", describe_machine(run.machine)}})),
+                               gpus_html(run), sections));
+}
+
+}  // namespace cuconform

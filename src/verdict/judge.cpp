@@ -1,0 +1,132 @@
+#include "verdict/judge.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "metrics/catalogue.hpp"
+#include "metrics/estimate.hpp"
+#include "metrics/interference.hpp"
+#include "record/status.hpp"
+#include "verdict/coverage.hpp"
+
+namespace cuconform {
+namespace {
+
+// Empty if the measurement is within the bound.
+std::string breach(const MetricResult& metric, const Measurement& measurement) {
+  if (!measurement.fault.empty()) {
+    return measurement.fault;
+  }
+  if (!measurement.value || !std::isfinite(*measurement.value)) {
+    return "the value is not a finite number";
+  }
+  if (metric.informational) {
+    return {};
+  }
+  const double value = *measurement.value;
+  const auto shown = [&](double number) { return figure(number, metric.unit); };
+  if (!metric.bound) {
+    return fmt::format("{} has no bound in any threshold file", shown(value));
+  }
+  const Bound& bound = *metric.bound;
+  if (value <= 0) {
+    return fmt::format("{} cannot be true: it is not above zero", shown(value));
+  }
+  if (bound.min && value < *bound.min) {
+    return fmt::format("{} is below the minimum of {}", shown(value), shown(*bound.min));
+  }
+  if (bound.max && value > *bound.max) {
+    return fmt::format("{} is above the maximum of {}", shown(value), shown(*bound.max));
+  }
+  if (const double relative = measurement.relative.value_or(NAN);
+      bound.max_relative && !(relative <= *bound.max_relative)) {
+    return fmt::format("{}, or {} on the standard CPU, is above the relative maximum of {}",
+                       shown(value), shown(relative), shown(*bound.max_relative));
+  }
+  return {};
+}
+
+}  // namespace
+
+void judge(MetricResult& metric) {
+  metric.reason.clear();
+  if (!metric.unsupported.empty()) {
+    metric.verdict = Verdict::unsupported;
+    return;
+  }
+  std::vector<Measurement> attempts = std::move(metric.set_aside);
+  attempts.push_back(std::move(metric.measured));
+  std::ranges::stable_sort(attempts, {}, &Measurement::attempt);
+
+  const auto is_broken = [&](const Measurement& it) { return !breach(metric, it).empty(); };
+  const auto is_disturbed = [&](const Measurement& it) {
+    return !relevant_interference(metric, it).empty();
+  };
+  // Of those in bounds, an undisturbed one is the better figure for a later comparison.
+  auto decisive = std::ranges::min_element(attempts, {}, [&](const Measurement& it) {
+    return std::pair(is_broken(it), is_disturbed(it));
+  });
+  metric.verdict = Verdict::pass;
+  if (is_broken(*decisive)) {
+    // To fail, every attempt must have been undisturbed. The one shown has the evidence.
+    decisive = std::ranges::find_if(attempts, [&](const Measurement& it) {
+      return (metric.bound || metric.informational) && is_disturbed(it);
+    });
+    metric.verdict = decisive == attempts.end() ? Verdict::fail : Verdict::inconclusive;
+    decisive = std::min(decisive, attempts.end() - 1);
+    metric.reason = breach(metric, *decisive);
+  }
+  metric.measured = std::move(*decisive);
+  attempts.erase(decisive);
+  metric.set_aside = std::move(attempts);
+}
+
+Verdict own_verdict(const TestResult& test) {
+  if (test.symptoms.empty()) {
+    return test.unsupported.empty() ? Verdict::pass : Verdict::unsupported;
+  }
+  if (test.known_issue && test.symptoms == std::vector{test.known_issue->symptom}) {
+    return Verdict::known_issue;
+  }
+  // A tool that makes launches wait leaves no way to hold a stream.
+  if (!test.interference.empty() && std::ranges::count(test.symptoms, symptom::latch_expired) > 0) {
+    return Verdict::inconclusive;
+  }
+  return Verdict::fail;
+}
+
+void judge(Gpu& gpu, bool strict) {
+  for (TestResult& test : gpu.tests) {
+    test.verdict = own_verdict(test);
+  }
+  gpu.verdict = gpu.problems.empty() ? Verdict::unsupported : Verdict::fail;
+  for (MetricResult& metric : gpu.metrics) {
+    judge(metric);
+    gpu.verdict = std::max(gpu.verdict, metric.verdict);
+    if (TestResult* test = find_named(gpu.tests, metric.test)) {
+      test->verdict = std::max(test->verdict, metric.verdict);
+    }
+  }
+  const Verdict known_issue_counts_as = strict ? Verdict::fail : Verdict::pass;
+  for (const TestResult& test : gpu.tests) {
+    gpu.verdict = std::max(
+        gpu.verdict, test.verdict == Verdict::known_issue ? known_issue_counts_as : test.verdict);
+  }
+}
+
+void judge(Run& run) {
+  run.verdict = Verdict::pass;
+  for (Gpu& gpu : run.gpus) {
+    judge(gpu, run.strict);
+    run.verdict = std::max(run.verdict, gpu.verdict);
+  }
+  run.shortfalls = shortfalls_of(run);
+  if (!problems_of(run).empty()) {
+    run.verdict = Verdict::fail;
+  }
+}
+
+}  // namespace cuconform

@@ -1,0 +1,34 @@
+// One threshold file. docs/thresholds.md describes the format.
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "record/record.hpp"
+#include "verdict/known_issue.hpp"
+
+namespace cuconform {
+
+inline constexpr int threshold_format = 1;
+inline constexpr std::size_t max_threshold_bytes = std::size_t{256} << 10;
+
+struct ThresholdFile {
+  // What verdicts and errors call it.
+  std::string name;
+  // The model that it is for; empty if it is for all.
+  std::string gpu;
+  int gpu_line = 0;
+  std::optional<GpuCount> gpu_count;
+  std::map<std::string, Bound> bounds;
+  std::vector<KnownIssue> known_issues;
+};
+
+// These two throw InputError.
+ThresholdFile parse_threshold_file(const std::string& text, const std::string& name);
+ThresholdFile load_threshold_file(const std::filesystem::path& path, const std::string& name);
+
+}  // namespace cuconform
