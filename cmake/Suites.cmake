@@ -1,16 +1,23 @@
-# cuconform_add_suites(<name> AREA <area> [PER_THREAD] [LINK <target>...] [SOURCES <file>...])
+# cuconform_add_suites(<name> AREA <area> [PER_THREAD] [LIBRARY <name>]
+#                      [LINK <target>...] [SOURCES <file>...])
 #
 # Builds the test binary libexec/cuconform-<name>, by default from every file of tests/<area>, and
-# adds its tests to the manifest. PER_THREAD compiles it for the per-thread default stream.
+# adds its tests to the manifest. PER_THREAD compiles it for the per-thread default stream, and LIBRARY
+# says which of cmake/Libraries.cmake it tests.
 function(cuconform_add_suites name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg PER_THREAD AREA "LINK;SOURCES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg PER_THREAD "AREA;LIBRARY" "LINK;SOURCES")
   if(NOT arg_SOURCES)
     file(GLOB arg_SOURCES CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/tests/${arg_AREA}/*.cpp")
   endif()
   set(target suites_${name})
   add_executable(${target} ${arg_SOURCES})
   target_link_libraries(${target} PRIVATE cuconform_gpu_test ${arg_LINK})
-  target_compile_definitions(${target} PRIVATE CUCONFORM_AREA="${arg_AREA}")
+  target_compile_definitions(${target} PRIVATE CUCONFORM_AREA="${arg_AREA}"
+                                               CUCONFORM_LIBRARY="${arg_LIBRARY}")
+  if(arg_LIBRARY)
+    target_link_libraries(${target} PRIVATE cuconform_${CUCONFORM_${arg_LIBRARY}_FOLDER})
+  endif()
+  target_link_options(${target} PRIVATE "LINKER:--dynamic-list=${PROJECT_SOURCE_DIR}/cmake/frames.list")
   if(arg_PER_THREAD)
     target_compile_definitions(${target} PRIVATE CUDA_API_PER_THREAD_DEFAULT_STREAM)
   endif()

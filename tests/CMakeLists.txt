@@ -10,12 +10,11 @@ if(CUCONFORM_CUDA)
 
   foreach(name IN LISTS CUCONFORM_LIBRARIES)
     set(folder ${CUCONFORM_${name}_FOLDER})
-    cuconform_add_suites(${folder} AREA ${folder} LINK cuconform_${folder})
+    cuconform_add_suites(${folder} AREA ${folder} LIBRARY ${name})
   endforeach()
 
   cuconform_add_suites(perf AREA perf)
-  cuconform_add_suites(perf-sparse AREA perf LINK cuconform_sparse
-                       SOURCES perf/sparse/sparse_speed.cpp)
+  cuconform_add_suites(perf-sparse AREA perf LIBRARY cusparse SOURCES perf/sparse/sparse_speed.cpp)
   cuconform_add_suites(soak AREA soak LINK cuconform_dags)
 
   foreach(name streams per-thread graphs capture)

@@ -1,230 +1,403 @@
-# Faults of CUDA's that are known. An entry excuses one case, failing in one way, on one branch of
-# one component. The case still runs and shows in every summary. docs/thresholds.md has the format.
-# All were seen with driver 580.178.04 and cuSPARSE 12.6.3 (CUDA 13.0).
+# Faults of CUDA's that are known: one entry a fault. docs/thresholds.md has the format.
+#
+# The cases of a cuSPARSE fault are those that fail among thousands drawn at random. Two facts recur:
+# the library returns early for an alpha of 0 on the host, and op(B) is row-major both for
+# `op_b: n, order_b: row` and for `op_b: t, order_b: column`.
 format: 1
+
+# Every entry was tried on each of these.
+releases:
+  driver: [580.178.04, 590.48.01, 595.45.04]
+  cusparse: [12.5.10, 12.6.3, 12.7.3, 12.7.9]
+
 known_issues:
-  - test: GraphUpdate.ClusterSizeAppliesOrFails
-    symptom: wrong-values
-    component: driver
-    from: "580"
-    through: "580"
+  - id: cluster-update-ignored
     summary: A graph update to other cluster dimensions succeeds and is ignored
-    reference: https://github.com/ml-explore/mlx/issues/2813
-  - test: GraphUpdate.LateClusterChangeAppliesOrFails/size
-    symptom: wrong-values
     component: driver
-    from: "580"
-    through: "580"
-    summary: A graph update to other cluster dimensions succeeds and is ignored
+    tests:
+      - GraphUpdate.ClusterSizeAppliesOrFails
+      - GraphUpdate.EarlyClusterChangeAppliesOrFails/removed
+      - GraphUpdate.LateClusterChangeAppliesOrFails/size
+      - GraphUpdate.LateClusterChangeAppliesOrFails/axis
+      - GraphUpdate.LateClusterChangeAppliesOrFails/added
+      - GraphUpdate.LateClusterChangeAppliesOrFails/removed
+      - GraphUpdate.LateClusterChangeAppliesOrFails/size_in_child
+      - GraphUpdate.LateClusterChangeAppliesOrFails/size_by_child_node
+      - GraphUpdate.LateClusterChangeAppliesOrFails/size_in_if_body
+    symptoms: [wrong-values]
     reference: https://github.com/ml-explore/mlx/issues/2813
-  - test: GraphUpdate.LateClusterChangeAppliesOrFails/axis
-    symptom: wrong-values
-    component: driver
-    from: "580"
-    through: "580"
-    summary: A graph update to other cluster dimensions succeeds and is ignored
-    reference: https://github.com/ml-explore/mlx/issues/2813
-  - test: GraphUpdate.LateClusterChangeAppliesOrFails/added
-    symptom: wrong-values
-    component: driver
-    from: "580"
-    through: "580"
-    summary: A graph update to other cluster dimensions succeeds and is ignored
-    reference: https://github.com/ml-explore/mlx/issues/2813
-  - test: GraphUpdate.LateClusterChangeAppliesOrFails/removed
-    symptom: wrong-values
-    component: driver
-    from: "580"
-    through: "580"
-    summary: A graph update to other cluster dimensions succeeds and is ignored
-    reference: https://github.com/ml-explore/mlx/issues/2813
-  - test: GraphUpdate.LateClusterChangeAppliesOrFails/size_in_child
-    symptom: wrong-values
-    component: driver
-    from: "580"
-    through: "580"
-    summary: A graph update to other cluster dimensions succeeds and is ignored
-    reference: https://github.com/ml-explore/mlx/issues/2813
-  - test: GraphUpdate.LateClusterChangeAppliesOrFails/size_by_child_node
-    symptom: wrong-values
-    component: driver
-    from: "580"
-    through: "580"
-    summary: A graph update to other cluster dimensions succeeds and is ignored
-    reference: https://github.com/ml-explore/mlx/issues/2813
-  - test: GraphUpdate.LateClusterChangeAppliesOrFails/size_in_if_body
-    symptom: wrong-values
-    component: driver
-    from: "580"
-    through: "580"
-    summary: A graph update to other cluster dimensions succeeds and is ignored
-    reference: https://github.com/ml-explore/mlx/issues/2813
-  - test: GraphUpdate.EarlyClusterChangeAppliesOrFails/removed
-    symptom: wrong-values
-    component: driver
-    from: "580"
-    through: "580"
-    summary: A graph update to other cluster dimensions succeeds and is ignored
-    reference: https://github.com/ml-explore/mlx/issues/2813
-  - test: CaptureErrors.SpoiledBodyReturns
-    symptom: SIGSEGV
-    component: driver
-    from: "580"
-    through: "580"
+    fixed_in: "595.45.04"
+
+  - id: spoiled-body-crash
     summary: Ending a capture crashes once a conditional body's is spoiled
-    reference: https://github.com/NVIDIA/cuda-python/issues/2918
-  - test: CaptureErrors.SpoiledBodyReturnsAfterParent
-    symptom: SIGSEGV
     component: driver
-    from: "580"
-    through: "580"
-    summary: Ending a capture crashes once a conditional body's is spoiled
+    tests: [CaptureErrors.SpoiledBodyReturns, CaptureErrors.SpoiledBodyReturnsAfterParent]
+    symptoms: [SIGSEGV in cudaStreamEndCapture]
     reference: https://github.com/NVIDIA/cuda-python/issues/2918
-  - test: GraphLaunch.PriorityFlagReadsBack
-    symptom: wrong-values
-    component: driver
-    from: "580"
-    through: "580"
+
+  - id: priority-flag-dropped
     summary: cudaGraphExecGetFlags drops UseNodePriority
-    reference: Instantiate any graph with that flag, and read the flags
-  - test: NodeUpdate.DisabledStillOrders/memset
-    symptom: wrong-values
     component: driver
-    from: "580"
-    through: "580"
+    tests: [GraphLaunch.PriorityFlagReadsBack]
+    symptoms: [wrong-values]
+    reference: Instantiate any graph with that flag, and read the flags
+
+  - id: disabled-memset-order
     summary: A disabled memset node no longer orders its neighbours
+    component: driver
+    tests: [NodeUpdate.DisabledStillOrders/memset]
+    symptoms: [wrong-values]
     reference: In a line of kernel, copy, memset and kernel nodes, disable the memset
-  - test: SparseEdges.KnownFaultsAreGone/spmm_1048561_columns
-    symptom: wrong-values
+
+  - id: callback-in-capture-hang
+    summary: After a callback is refused under capture, a later call never returns
+    component: driver
+    tests:
+      - CaptureSweep.CallIsReplayedOrRefused/callback
+      - CaptureSweep.RecoversFromIllegalCall/callback
+      - CaptureSweep.RecoversAfterEndOnFork
+      - CaptureSweep.RecoversAfterForkIsDestroyed
+    symptoms: [timeout in cudaStreamAddCallback]
+    reference: Call cudaStreamAddCallback on a capturing stream, and later again from another thread
+    right_through: "590.48.01"
+
+  - id: spmm-csr-wide
+    summary: CSR and CSC SpMM give wrong values beyond 1,048,560 columns
     component: cusparse
-    from: "12.6"
-    through: "12.6"
-    summary: SpMM gives wrong values once a dimension exceeds about a million
-    reference: https://github.com/cupy/cupy/issues/9862
-  - test: SparseEdges.KnownFaultsAreGone/spmm_coo_2097121_columns
-    symptom: wrong-values
+    tests: [SparseEdges.KnownFaultsAreGone/spmm_1048561_columns]
+    cases:
+      - {routine: spmm, format: [csr, csc], n: {min: 1048561}, algorithm: 1,
+         scalars: [general, beta0, ones], pattern: [scattered, crowded, empty_rows, long_row]}
+      - {routine: spmm, format: [csr, csc], n: {min: 1048561}, algorithm: 0, order_c: column,
+         scalars: [general, beta0, ones], pattern: [scattered, crowded, empty_rows, long_row]}
+    symptoms: [wrong-values]
+    reference: https://github.com/cupy/cupy/issues/9862; release note CUSPARSE-2301
+    fixed_in: "12.7.3"
+
+  - id: spmm-coo-wide
+    summary: COO SpMM gives wrong values beyond 1,048,560 columns
     component: cusparse
-    from: "12.6"
-    through: "12.6"
-    summary: SpMM gives wrong values once a dimension exceeds about a million
+    tests: [SparseEdges.KnownFaultsAreGone/spmm_coo_2097121_columns]
+    cases:
+      - {routine: spmm, format: coo, n: {min: 1048561}, algorithm: 1,
+         scalars: [general, beta0, ones], pattern: [scattered, crowded, empty_rows, long_row]}
+      - {routine: spmm, format: coo, n: {min: 1048561}, algorithm: 0, order_c: column,
+         scalars: [general, beta0, ones], pattern: [scattered, crowded, empty_rows, long_row]}
+      - {routine: spmm, format: coo, n: {min: 1048561}, algorithm: 2, op_a: [t, h],
+         scalars: [general, beta0, ones], pattern: [scattered, crowded, empty_rows, long_row]}
+    symptoms: [wrong-values]
     reference: COO A of 2 x 2, column-major B and C of 2,097,121 columns, default algorithm
-  - test: SparseEdges.KnownFaultsAreGone/spmm_conjugated_row
-    symptom: CUSPARSE_STATUS_NOT_SUPPORTED
+
+  - id: spmm-bsr-wide
+    summary: BSR SpMM gives wrong values beyond 1,048,560 columns
     component: cusparse
-    from: "12.6"
-    through: "12.6"
-    summary: SpMM refuses a conjugated B of one row
-    reference: Complex CSR A of 2 x 3, B of 1 x 3, conjugate transpose
-  - test: SparseEdges.KnownFaultsAreGone/spsm_no_columns
-    symptom: CUSPARSE_STATUS_INTERNAL_ERROR
-    component: cusparse
-    from: "12.6"
-    through: "12.6"
-    summary: SpSM fails when there is no right-hand side
-    reference: CSR A of 3 x 3, B and C of 3 x 0
-  - test: SparseEdges.KnownFaultsAreGone/spsm_captured_device_alpha
-    symptom: wrong-values
-    component: cusparse
-    from: "12.6"
-    through: "12.6"
-    summary: A captured SpSM in device pointer mode gives zeros
-    reference: Capture cusparseSpSM_solve with alpha on the device, and launch the graph
-  - test: SparseEdges.KnownFaultsAreGone/spvv_captured_empty
-    symptom: wrong-values
-    component: cusparse
-    from: "12.6"
-    through: "12.6"
-    summary: A captured SpVV of no entries writes its result at no launch
-    reference: Capture cusparseSpVV in host pointer mode with nnz = 0
-  - test: SparseEdges.KnownFaultsAreGone/csr_to_csc_captured
-    symptom: cudaErrorInvalidAddressSpace
-    component: cusparse
-    from: "12.6"
-    through: "12.6"
-    summary: A captured CSR to CSC conversion faults on the device
-    reference: Capture cusparseCsr2cscEx2 of a 256 x 128 matrix, and launch the graph
-  # The same fault: where its stray address lands varies.
-  - test: SparseEdges.KnownFaultsAreGone/csr_to_csc_captured
-    symptom: cudaErrorIllegalAddress
-    component: cusparse
-    from: "12.6"
-    through: "12.6"
-    summary: A captured CSR to CSC conversion faults on the device
-    reference: Capture cusparseCsr2cscEx2 of a 256 x 128 matrix, and launch the graph
-  - test: SparseEdges.KnownFaultsAreGone/csr_to_csc_misaligned
-    symptom: cudaErrorMisalignedAddress
-    component: cusparse
-    from: "12.6"
-    through: "12.6"
-    summary: cuSPARSE faults on indices that are aligned only to their elements
-    reference: CSR to CSC, 256 x 128 doubles, CSC row indices one element off alignment
-  - test: SparseEdges.KnownFaultsAreGone/spmm_blocked_ell_padding
-    symptom: wrong-values
-    component: cusparse
-    from: "12.6"
-    through: "12.6"
-    summary: Blocked-ELL SpMM writes into the padding of a row-major C
-    reference: Floats, blocks of 4, C of 9 columns with leading dimension 12
-  - test: SparseEdges.KnownFaultsAreGone/spmm_alg3_odd_padding
-    symptom: cudaErrorMisalignedAddress
-    component: cusparse
-    from: "12.6"
-    through: "12.6"
-    summary: SpMM's CSR_ALG3 faults on an odd leading dimension
-    reference: 8 x 8 floats, row-major, leading dimension 11
-  - test: SparseEdges.KnownFaultsAreGone/spmm_coo_misaligned
-    symptom: cudaErrorMisalignedAddress
-    component: cusparse
-    from: "12.6"
-    through: "12.6"
-    summary: cuSPARSE faults on indices that are aligned only to their elements
-    reference: SpMM with COO_ALG3, A of 256 x 128, 64-bit column indices three elements off alignment
-  - test: SparseEdges.KnownFaultsAreGone/sddmm_misaligned
-    symptom: cudaErrorMisalignedAddress
-    component: cusparse
-    from: "12.6"
-    through: "12.6"
-    summary: cuSPARSE faults on indices that are aligned only to their elements
-    reference: SDDMM, CSR C of 256 x 16, column indices one element off alignment
-  - test: SparseEdges.KnownFaultsAreGone/coo_to_dense_misaligned
-    symptom: cudaErrorMisalignedAddress
-    component: cusparse
-    from: "12.6"
-    through: "12.6"
-    summary: cuSPARSE faults on indices that are aligned only to their elements
-    reference: COO to dense, 8 x 8 doubles, row indices one element off alignment
-  - test: SparseEdges.KnownFaultsAreGone/spmv_coo_misaligned
-    symptom: cudaErrorMisalignedAddress
-    component: cusparse
-    from: "12.6"
-    through: "12.6"
-    summary: cuSPARSE faults on indices that are aligned only to their elements
-    reference: Transposed COO SpMV, 64-bit row indices three elements off alignment
-  - test: SparseEdges.KnownFaultsAreGone/spmm_blocked_ell_2097120_rows
-    symptom: wrong-values
-    component: cusparse
-    from: "12.6"
-    through: "12.6"
-    summary: SpMM gives wrong values once a dimension exceeds about a million
-    reference: Blocked-ELL A of 2,097,120 x 2 halves in blocks of 2, row-major C
-  - test: SparseEdges.KnownFaultsAreGone/spmm_bsr_2097120_columns
-    symptom: wrong-values
-    component: cusparse
-    from: "12.6"
-    through: "12.6"
-    summary: SpMM gives wrong values once a dimension exceeds about a million
+    tests: [SparseEdges.KnownFaultsAreGone/spmm_bsr_2097120_columns]
+    cases:
+      - {routine: spmm, format: bsr, n: {min: 1048561}, scalars: [general, beta0, ones],
+         pattern: [scattered, crowded, empty_rows, long_row]}
+      - {routine: spmm, format: bsr, n: {min: 1048561}, scalars: alpha0, pointers: device,
+         pattern: [scattered, crowded, empty_rows, long_row]}
+    symptoms: [wrong-values]
     reference: Complex BSR A of 2 x 2, row-major B and C of 2,097,120 columns
-  - test: SparseEdges.KnownFaultsAreGone/sddmm_full_batch
-    symptom: wrong-values
+
+  - id: spmm-blocked-ell-tall
+    summary: Blocked-ELL SpMM gives wrong values with a million rows
     component: cusparse
-    from: "12.6"
-    through: "12.6"
-    summary: A batched SDDMM on a full pattern computes only its first matrix
-    reference: CSR C of 256 x 16 with every entry, k = 128, three in the batch, B shared
-  - test: SparseUse.SpmmAlg3RepeatsBits
-    symptom: wrong-values
+    tests: [SparseEdges.KnownFaultsAreGone/spmm_blocked_ell_2097120_rows]
+    cases:
+      - {routine: spmm, format: blocked_ell, m: {min: 1048560}, order_c: row,
+         scalars: [general, beta0]}
+      - {routine: spmm, format: blocked_ell, m: {min: 1048560}, order_c: row, scalars: ones,
+         pattern: [scattered, crowded, empty_rows, long_row]}
+    symptoms: [wrong-values]
+    reference: Blocked-ELL A of 2,097,120 x 2 halves in blocks of 2, row-major C
+
+  - id: spmm-blocked-ell-padding
+    summary: Blocked-ELL SpMM writes into the padding of a row-major C
     component: cusparse
-    from: "12.6"
-    through: "12.6"
+    tests: [SparseEdges.KnownFaultsAreGone/spmm_blocked_ell_padding]
+    cases:
+      - {routine: spmm, format: blocked_ell, types: f32, block: [4, 16], order_c: row, op_b: n,
+         order_b: row, n: [1, 9, 33, 257, 1025], padding: 3, scalars: [general, beta0, ones]}
+      - {routine: spmm, format: blocked_ell, types: f32, block: [4, 16], order_c: row, op_b: n,
+         order_b: row, n: 2, padding: 2, scalars: [general, beta0, ones]}
+      - {routine: spmm, format: blocked_ell, types: f32, block: [4, 16], order_c: row, op_b: t,
+         order_b: column, n: [1, 9, 33, 257, 1025], padding: 3, scalars: [general, beta0, ones]}
+      - {routine: spmm, format: blocked_ell, types: f32, block: [4, 16], order_c: row, op_b: t,
+         order_b: column, n: 2, padding: 2, scalars: [general, beta0, ones]}
+    symptoms: [wrong-values]
+    reference: Floats, blocks of 4, C of 9 columns with leading dimension 12
+
+  - id: spmm-conjugated-row
+    summary: SpMM refuses a conjugated B of one row
+    component: cusparse
+    tests: [SparseEdges.KnownFaultsAreGone/spmm_conjugated_row]
+    cases:
+      - {routine: spmm, op_b: h, n: 1}
+    symptoms: [CUSPARSE_STATUS_NOT_SUPPORTED]
+    reference: Complex CSR A of 2 x 3, B of 1 x 3, conjugate transpose
+
+  - id: spmm-coo-half-transposed
+    summary: COO SpMM into 16-bit floats refuses a transposed A
+    component: cusparse
+    tests: [SparseEdges.KnownFaultsAreGone/spmm_coo_half_transposed]
+    cases:
+      - {routine: spmm, format: coo, types: [f16, bf16], op_a: t}
+    symptoms: [CUSPARSE_STATUS_NOT_SUPPORTED]
+    reference: The manual gives mixed precision to COO_ALG2, and says that this takes a transposed A
+    right_through: "12.6.3"
+
+  - id: spmm-alg3-not-repeatable
     summary: SpMM's CSR_ALG3 does not repeat bit for bit
-    reference: CUDA release notes, CUSPARSE-2612; A of 6 x 6,000 with one full row
+    component: cusparse
+    cases:
+      - {routine: spmm, format: csr, algorithm: 3, fractions: yes, pattern: long_row}
+    symptoms: [wrong-values]
+    reference: A of 6 x 6,000 with one full row. Release note CUSPARSE-2612 calls it fixed in CUDA 13.1
+
+  - id: spmv-one-row
+    summary: The repeatable CSR products drop beta when only one row has entries
+    component: cusparse
+    tests: [SparseEdges.KnownFaultsAreGone/spmv_one_row]
+    cases:
+      - {routine: spmv, format: csr, algorithm: 2, op_a: n, m: 1,
+         pattern: [scattered, crowded, empty_rows, long_row], scalars: [general, ones]}
+      - {routine: spmv, format: csr, algorithm: 2, op_a: n, m: 1,
+         pattern: [scattered, crowded, empty_rows, long_row], scalars: alpha0, pointers: device}
+      - {routine: spmv, format: csr, algorithm: 2, op_a: n, m: [2, 3], pattern: empty_rows,
+         scalars: [general, ones]}
+      - {routine: spmv, format: csr, algorithm: 2, op_a: n, m: [2, 3], pattern: empty_rows,
+         scalars: alpha0, pointers: device}
+      - {routine: spmv, format: csc, algorithm: 2, op_a: [t, h], m: 1,
+         pattern: [scattered, crowded, empty_rows, long_row], scalars: [general, ones]}
+      - {routine: spmv, format: csc, algorithm: 2, op_a: [t, h], m: 1,
+         pattern: [scattered, crowded, empty_rows, long_row], scalars: alpha0, pointers: device}
+      - {routine: spmv, format: csc, algorithm: 2, op_a: [t, h], m: [2, 3], pattern: empty_rows,
+         scalars: [general, ones]}
+      - {routine: spmv, format: csc, algorithm: 2, op_a: [t, h], m: [2, 3], pattern: empty_rows,
+         scalars: alpha0, pointers: device}
+      - {routine: spmm, format: csr, algorithm: 3, n: 1, padding: 0, m: 1,
+         pattern: [scattered, crowded, empty_rows, long_row], scalars: [general, ones]}
+      - {routine: spmm, format: csr, algorithm: 3, n: 1, padding: 0, m: 1,
+         pattern: [scattered, crowded, empty_rows, long_row], scalars: alpha0, pointers: device}
+      - {routine: spmm, format: csr, algorithm: 3, n: 1, padding: 0, m: [2, 3], pattern: empty_rows,
+         scalars: [general, ones]}
+      - {routine: spmm, format: csr, algorithm: 3, n: 1, padding: 0, m: [2, 3], pattern: empty_rows,
+         scalars: alpha0, pointers: device}
+      - {routine: spmm, format: csr, algorithm: 3, n: 1, op_b: n, order_b: column, order_c: column,
+         m: 1, pattern: [scattered, crowded, empty_rows, long_row], scalars: [general, ones]}
+      - {routine: spmm, format: csr, algorithm: 3, n: 1, op_b: n, order_b: column, order_c: column,
+         m: 1, pattern: [scattered, crowded, empty_rows, long_row], scalars: alpha0,
+         pointers: device}
+      - {routine: spmm, format: csr, algorithm: 3, n: 1, op_b: n, order_b: column, order_c: column,
+         m: [2, 3], pattern: empty_rows, scalars: [general, ones]}
+      - {routine: spmm, format: csr, algorithm: 3, n: 1, op_b: n, order_b: column, order_c: column,
+         m: [2, 3], pattern: empty_rows, scalars: alpha0, pointers: device}
+      - {routine: spmm, format: csr, algorithm: 3, n: 1, op_b: t, order_b: row, order_c: column,
+         m: 1, pattern: [scattered, crowded, empty_rows, long_row], scalars: [general, ones]}
+      - {routine: spmm, format: csr, algorithm: 3, n: 1, op_b: t, order_b: row, order_c: column,
+         m: 1, pattern: [scattered, crowded, empty_rows, long_row], scalars: alpha0,
+         pointers: device}
+      - {routine: spmm, format: csr, algorithm: 3, n: 1, op_b: t, order_b: row, order_c: column,
+         m: [2, 3], pattern: empty_rows, scalars: [general, ones]}
+      - {routine: spmm, format: csr, algorithm: 3, n: 1, op_b: t, order_b: row, order_c: column,
+         m: [2, 3], pattern: empty_rows, scalars: alpha0, pointers: device}
+    symptoms: [wrong-values]
+    reference: CSR A of 1 x 1, CSR_ALG2, beta of 1; release note CUSPARSE-2379
+    fixed_in: "12.6.3"
+
+  - id: sddmm-full-batch
+    summary: A batched SDDMM on a full pattern computes only its first matrix
+    component: cusparse
+    tests: [SparseEdges.KnownFaultsAreGone/sddmm_full_batch]
+    cases:
+      - {routine: sddmm, format: csr, batch: separate, pattern: crowded, m: 256, n: 16, k: 128,
+         preprocess: no}
+    symptoms: [wrong-values]
+    reference: CSR C of 256 x 16 with every entry, k = 128, three in the batch
+
+  - id: spsm-captured-device-alpha
+    summary: A captured SpSM in device pointer mode gives zeros
+    component: cusparse
+    tests: [SparseEdges.KnownFaultsAreGone/spsm_captured_device_alpha]
+    cases:
+      - {routine: spsm, route: graph, pointers: device, m: {min: 1}, n: {min: 1}, order_c: column}
+      - {routine: spsm, route: graph, pointers: device, m: {min: 1}, n: {min: 1}, op_b: n,
+         order_b: column}
+      - {routine: spsm, route: graph, pointers: device, m: {min: 1}, n: {min: 1}, op_b: t,
+         order_b: row}
+    symptoms: [wrong-values]
+    reference: Capture cusparseSpSM_solve with alpha on the device, and launch the graph
+
+  - id: spsm-no-columns
+    summary: SpSM fails when there is no right-hand side
+    component: cusparse
+    tests: [SparseEdges.KnownFaultsAreGone/spsm_no_columns]
+    cases:
+      - {routine: spsm, m: {min: 1}, n: 0}
+    symptoms: [CUSPARSE_STATUS_INTERNAL_ERROR, wrong-values]
+    reference: CSR A of 3 x 3, B and C of 3 x 0; release note CUSPARSE-2378 promises empty operands
+
+  - id: spvv-captured-empty
+    summary: A captured SpVV of no entries writes its result at no launch
+    component: cusparse
+    tests: [SparseEdges.KnownFaultsAreGone/spvv_captured_empty]
+    cases:
+      - {routine: spvv, route: graph, pointers: host, again: yes, pattern: empty}
+      - {routine: spvv, route: graph, pointers: host, again: yes, k: 0}
+    symptoms: [wrong-values]
+    reference: Capture cusparseSpVV in host pointer mode with nnz = 0
+
+  - id: csr-to-csc-captured
+    summary: A captured CSR to CSC conversion faults on the device
+    component: cusparse
+    tests: [SparseEdges.KnownFaultsAreGone/csr_to_csc_captured]
+    cases:
+      - {routine: csr_to_csc, route: graph, m: {min: 1}, k: {min: 1},
+         pattern: [scattered, crowded, empty_rows, long_row]}
+    symptoms: [cudaErrorInvalidAddressSpace, cudaErrorIllegalAddress]
+    reference: Capture cusparseCsr2cscEx2 of a 256 x 128 matrix, and launch the graph
+    disruptive: true
+
+  - id: spmm-alg3-padding
+    summary: SpMM's CSR_ALG3 faults on a padded leading dimension
+    component: cusparse
+    tests: [SparseEdges.KnownFaultsAreGone/spmm_alg3_odd_padding]
+    cases:
+      - {routine: spmm, format: csr, algorithm: 3, op_b: n, order_b: row, types: [f32, f64],
+         order_c: row, padding: 3, n: [2, 4, 8, 16, 32, 256, 1024], scalars: [general, beta0, ones],
+         pattern: [scattered, crowded, empty_rows, long_row]}
+      - {routine: spmm, format: csr, algorithm: 3, op_b: n, order_b: row, types: [f32, f64],
+         order_c: row, padding: 3, n: [2, 4, 8, 16, 32, 256, 1024], scalars: alpha0,
+         pointers: device, pattern: [scattered, crowded, empty_rows, long_row]}
+      - {routine: spmm, format: csr, algorithm: 3, op_b: n, order_b: row,
+         types: [f16, bf16, f16_f32, bf16_f32], order_c: row, padding: [2, 3], n: [256, 1024],
+         scalars: [general, beta0, ones], pattern: [scattered, crowded, empty_rows, long_row]}
+      - {routine: spmm, format: csr, algorithm: 3, op_b: n, order_b: row,
+         types: [f16, bf16, f16_f32, bf16_f32], order_c: row, padding: [2, 3], n: [256, 1024],
+         scalars: alpha0, pointers: device, pattern: [scattered, crowded, empty_rows, long_row]}
+      - {routine: spmm, format: csr, algorithm: 3, op_b: n, order_b: row, types: [i8_i32, i8_f32],
+         padding: [2, 3], n: [256, 1024], scalars: [general, beta0, ones],
+         pattern: [scattered, crowded, empty_rows, long_row]}
+      - {routine: spmm, format: csr, algorithm: 3, op_b: n, order_b: row, types: [i8_i32, i8_f32],
+         padding: [2, 3], n: [256, 1024], scalars: alpha0, pointers: device,
+         pattern: [scattered, crowded, empty_rows, long_row]}
+      - {routine: spmm, format: csr, algorithm: 3, op_b: t, order_b: column, types: [f32, f64],
+         order_c: row, padding: 3, n: [2, 4, 8, 16, 32, 256, 1024], scalars: [general, beta0, ones],
+         pattern: [scattered, crowded, empty_rows, long_row]}
+      - {routine: spmm, format: csr, algorithm: 3, op_b: t, order_b: column, types: [f32, f64],
+         order_c: row, padding: 3, n: [2, 4, 8, 16, 32, 256, 1024], scalars: alpha0,
+         pointers: device, pattern: [scattered, crowded, empty_rows, long_row]}
+      - {routine: spmm, format: csr, algorithm: 3, op_b: t, order_b: column,
+         types: [f16, bf16, f16_f32, bf16_f32], order_c: row, padding: [2, 3], n: [256, 1024],
+         scalars: [general, beta0, ones], pattern: [scattered, crowded, empty_rows, long_row]}
+      - {routine: spmm, format: csr, algorithm: 3, op_b: t, order_b: column,
+         types: [f16, bf16, f16_f32, bf16_f32], order_c: row, padding: [2, 3], n: [256, 1024],
+         scalars: alpha0, pointers: device, pattern: [scattered, crowded, empty_rows, long_row]}
+      - {routine: spmm, format: csr, algorithm: 3, op_b: t, order_b: column,
+         types: [i8_i32, i8_f32], padding: [2, 3], n: [256, 1024], scalars: [general, beta0, ones],
+         pattern: [scattered, crowded, empty_rows, long_row]}
+      - {routine: spmm, format: csr, algorithm: 3, op_b: t, order_b: column,
+         types: [i8_i32, i8_f32], padding: [2, 3], n: [256, 1024], scalars: alpha0,
+         pointers: device, pattern: [scattered, crowded, empty_rows, long_row]}
+    symptoms: [cudaErrorMisalignedAddress]
+    reference: 8 x 8 floats, row-major, leading dimension 11
+    disruptive: true
+
+  - id: sddmm-odd-batch-stride
+    summary: A batched SDDMM faults on an odd batch stride
+    component: cusparse
+    tests: [SparseEdges.KnownFaultsAreGone/sddmm_misaligned]
+    cases:
+      - {routine: sddmm, format: csr, batch: separate, shifted: [C.offsets, C.indices, C.values],
+         op_a: n, order_a: row, op_b: n, order_b: column, shift: [1, 3], padding: [0, 2],
+         types: [f16, f16_f32, f32, f64, c32], pattern: [scattered, crowded, empty_rows, long_row]}
+      - {routine: sddmm, format: csr, batch: separate, shifted: [C.offsets, C.indices, C.values],
+         op_a: n, order_a: row, op_b: n, order_b: column, shift: 2, padding: 0,
+         types: [f16, f16_f32, f32], pattern: [scattered, crowded, empty_rows, long_row]}
+      - {routine: sddmm, format: csr, batch: separate, shifted: [C.offsets, C.indices, C.values],
+         op_a: n, order_a: row, op_b: t, order_b: row, shift: [1, 3], padding: [0, 2],
+         types: [f16, f16_f32, f32, f64, c32], pattern: [scattered, crowded, empty_rows, long_row]}
+      - {routine: sddmm, format: csr, batch: separate, shifted: [C.offsets, C.indices, C.values],
+         op_a: n, order_a: row, op_b: t, order_b: row, shift: 2, padding: 0,
+         types: [f16, f16_f32, f32], pattern: [scattered, crowded, empty_rows, long_row]}
+      - {routine: sddmm, format: csr, batch: separate, shifted: [C.offsets, C.indices, C.values],
+         op_a: t, order_a: column, op_b: n, order_b: column, shift: [1, 3], padding: [0, 2],
+         types: [f16, f16_f32, f32, f64, c32], pattern: [scattered, crowded, empty_rows, long_row]}
+      - {routine: sddmm, format: csr, batch: separate, shifted: [C.offsets, C.indices, C.values],
+         op_a: t, order_a: column, op_b: n, order_b: column, shift: 2, padding: 0,
+         types: [f16, f16_f32, f32], pattern: [scattered, crowded, empty_rows, long_row]}
+      - {routine: sddmm, format: csr, batch: separate, shifted: [C.offsets, C.indices, C.values],
+         op_a: t, order_a: column, op_b: t, order_b: row, shift: [1, 3], padding: [0, 2],
+         types: [f16, f16_f32, f32, f64, c32], pattern: [scattered, crowded, empty_rows, long_row]}
+      - {routine: sddmm, format: csr, batch: separate, shifted: [C.offsets, C.indices, C.values],
+         op_a: t, order_a: column, op_b: t, order_b: row, shift: 2, padding: 0,
+         types: [f16, f16_f32, f32], pattern: [scattered, crowded, empty_rows, long_row]}
+    symptoms: [cudaErrorMisalignedAddress]
+    reference: Row-major A of 256 x 128 floats, column-major B, each with an odd stride in a batch of three
+    disruptive: true
+
+  - id: spmm-coo-misaligned
+    summary: SpMM's COO_ALG3 faults on arrays that are aligned only to their elements
+    component: cusparse
+    tests: [SparseEdges.KnownFaultsAreGone/spmm_coo_misaligned]
+    cases:
+      - {routine: spmm, format: coo, algorithm: 3, k: 128, shift: [1, 3],
+         scalars: [general, beta0, ones], shifted: [A.offsets, A.indices, A.values],
+         pattern: [scattered, crowded]}
+      - {routine: spmm, format: coo, algorithm: 3, k: 128, shift: [1, 3],
+         scalars: [general, beta0, ones], shifted: [A.offsets, A.indices, A.values],
+         pattern: long_row, types: [f64, c32, c64]}
+      - {routine: spmm, format: coo, algorithm: 3, k: 128, shift: [1, 3],
+         scalars: [general, beta0, ones], batch: separate, pattern: [scattered, crowded]}
+      - {routine: spmm, format: coo, algorithm: 3, k: 128, shift: [1, 3],
+         scalars: [general, beta0, ones], batch: separate, pattern: long_row,
+         types: [f64, c32, c64]}
+    symptoms: [cudaErrorMisalignedAddress]
+    reference: A of 256 x 128, column indices three elements off alignment; release note CUSPARSE-2380
+    fixed_in: "12.7.3"
+    disruptive: true
+
+  - id: spmv-coo-misaligned
+    summary: COO SpMV faults on row indices that are aligned only to their elements
+    component: cusparse
+    tests: [SparseEdges.KnownFaultsAreGone/spmv_coo_misaligned]
+    cases:
+      - {routine: spmv, format: coo, pattern: crowded, k: 128, shifted: A.offsets,
+         scalars: [general, beta0, ones]}
+      - {routine: spmv, format: coo, pattern: crowded, k: 128, shifted: A.offsets, scalars: alpha0,
+         pointers: device}
+    symptoms: [cudaErrorMisalignedAddress]
+    reference: Transposed A with 40 entries a row, row indices three elements off alignment
+    fixed_in: "12.7.3"
+    disruptive: true
+
+  - id: coo-to-dense-misaligned
+    summary: COO to dense faults on arrays that are aligned only to their elements
+    component: cusparse
+    tests: [SparseEdges.KnownFaultsAreGone/coo_to_dense_misaligned]
+    cases:
+      - {routine: sparse_to_dense, format: coo, shifted: [A.offsets, A.indices, A.values],
+         shift: [1, 3], types: [i8, f16, bf16, f32, f64, c32],
+         pattern: [scattered, crowded, empty_rows, long_row]}
+      - {routine: sparse_to_dense, format: coo, shifted: [A.offsets, A.indices, A.values], shift: 2,
+         index: 32, types: [i8, f16, bf16, f32],
+         pattern: [scattered, crowded, empty_rows, long_row]}
+    symptoms: [cudaErrorMisalignedAddress]
+    reference: 8 x 8 doubles, row indices one element off alignment; release note CUSPARSE-2380
+    fixed_in: "12.7.3"
+    disruptive: true
+
+  - id: csr-to-csc-misaligned
+    summary: CSR to CSC faults on results that are aligned only to their elements
+    component: cusparse
+    tests: [SparseEdges.KnownFaultsAreGone/csr_to_csc_misaligned]
+    cases:
+      - {routine: csr_to_csc, k: 128, structure_only: no, shifted: C.indices,
+         pattern: [scattered, crowded, long_row]}
+      - {routine: csr_to_csc, k: 128, structure_only: no, shifted: C.values,
+         pattern: [scattered, crowded, long_row], types: [f16, bf16, f32]}
+    symptoms: [cudaErrorMisalignedAddress]
+    reference: 256 x 128 doubles, CSC row indices one element off alignment; release note CUSPARSE-2380
+    fixed_in: "12.7.3"
+    disruptive: true

@@ -94,8 +94,8 @@ void become(const Command& command, pid_t parent) {
   ::_exit(cannot_execute);
 }
 
-Ending run_process(const Command& command, const std::function<bool()>& overdue,
-                   const std::function<void(std::string_view)>& on_output) {
+Ending run_process(const Command& command, const std::function<bool(pid_t)>& overdue,
+                   const std::function<void(Channel, std::string_view)>& on_output) {
   std::array<Pipe, 2> pipes;
   const pid_t parent = ::getpid();
   const pid_t child = ::fork();
@@ -126,7 +126,9 @@ Ending run_process(const Command& command, const std::function<bool()>& overdue,
         continue;
       }
       const std::string_view text(buffer.data(), count);
-      on_output(text);
+      if (on_output) {
+        on_output(static_cast<Channel>(i), text);
+      }
       std::string& kept = i == 0 ? ending.output : ending.errors;
       kept += kept.size() < max_kept_bytes ? text : "";
     }
@@ -138,7 +140,7 @@ Ending run_process(const Command& command, const std::function<bool()>& overdue,
   while (::waitpid(child, &status, WNOHANG) == 0) {
     // Once both pipes have closed, the child is about to end.
     read_some(pipes[0].reader() < 0 && pipes[1].reader() < 0 ? 1 : 50);
-    if (killed_at == 0 && overdue()) {
+    if (killed_at == 0 && overdue(child)) {
       ::kill(child, SIGKILL);
       killed_at = steady_seconds();
     } else if (killed_at != 0 && steady_seconds() > killed_at + seconds_to_die) {
@@ -161,7 +163,7 @@ Ending run_process(const Command& command, const std::function<bool()>& overdue,
 
 Ending run_process(const Command& command, double deadline_seconds) {
   const double deadline = steady_seconds() + deadline_seconds;
-  return run_process(command, [&] { return steady_seconds() > deadline; }, [](std::string_view) {});
+  return run_process(command, [&](pid_t) { return steady_seconds() > deadline; });
 }
 
 }  // namespace cuconform

@@ -43,10 +43,12 @@ struct Ending {
 // For a child that `parent` has just forked: turns it into the program.
 [[noreturn]] void become(const Command& command, pid_t parent);
 
-// Kills the child once `overdue`, which is asked many times a second, says so. `on_output` gets
-// both streams as they come.
-Ending run_process(const Command& command, const std::function<bool()>& overdue,
-                   const std::function<void(std::string_view)>& on_output);
+enum class Channel { output, errors };
+
+// Kills the child once `overdue`, which is asked many times a second and gets its id, says so.
+// `on_output` gets both streams as they come.
+Ending run_process(const Command& command, const std::function<bool(pid_t)>& overdue,
+                   const std::function<void(Channel, std::string_view)>& on_output = {});
 
 Ending run_process(const Command& command, double deadline_seconds);
 

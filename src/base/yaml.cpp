@@ -123,6 +123,24 @@ std::vector<YamlValue> YamlValue::items() const {
   return all;
 }
 
+std::vector<YamlValue> YamlValue::one_or_more() const {
+  if (!node_.IsSequence()) {
+    return {*this};
+  }
+  if (node_.size() == 0) {
+    refuse(fmt::format("{} is an empty list", name_));
+  }
+  return items();
+}
+
+bool YamlValue::truth() const {
+  bool value = false;
+  if (!YAML::convert<bool>::decode(node_, value)) {
+    refuse(fmt::format("{} must be true or false, not '{:.80}'", name_, text()));
+  }
+  return value;
+}
+
 std::string YamlValue::text() const {
   if (!node_.IsScalar() || node_.Scalar().empty()) {
     refuse(fmt::format("{} must be a single value", name_));
@@ -144,6 +162,13 @@ int YamlValue::positive_integer() const {
     refuse(fmt::format("{} must be a positive whole number, not '{:.80}'", name_, text()));
   }
   return number;
+}
+
+std::string yaml_text(const std::string& text) {
+  // In a list, so that it is quoted wherever a comma or a bracket would end it.
+  YAML::Emitter out;
+  out << YAML::Flow << YAML::BeginSeq << text << YAML::EndSeq;
+  return {out.c_str() + 1, out.size() - 2};
 }
 
 }  // namespace cuconform

@@ -20,6 +20,7 @@ class YamlValue {
   [[noreturn]] void refuse(std::string_view cause) const;
 
   int line() const { return line_; }
+  bool is_mapping() const { return node_.IsMap(); }
 
   // A mapping's entries. A repeated key is refused.
   std::vector<std::pair<std::string, YamlValue>> entries() const;
@@ -30,7 +31,10 @@ class YamlValue {
   std::optional<YamlValue> find(std::string_view key) const;
   YamlValue at(std::string_view key) const;
   std::vector<YamlValue> items() const;
+  // A list's items, or a single value as its only one. An empty list is refused.
+  std::vector<YamlValue> one_or_more() const;
   std::string text() const;
+  bool truth() const;
   double positive_number() const;
   int positive_integer() const;
 
@@ -44,5 +48,8 @@ class YamlValue {
   // What to call it in a message.
   std::string name_;
 };
+
+// A value that YAML reads back as this text.
+std::string yaml_text(const std::string& text);
 
 }  // namespace cuconform

@@ -9,17 +9,25 @@
 #include "report/compare/terminal.hpp"
 #include "report/format/files.hpp"
 #include "verdict/judge.hpp"
+#include "verdict/thresholds.hpp"
 
 namespace cuconform {
 namespace {
 
 std::string before_path;
 std::string after_path;
+std::vector<std::string> thresholds;
 std::string out;
 
 ExitCode run() {
   Run before = load_run(before_path);
   Run after = load_run(after_path);
+  const Thresholds layers = Thresholds::load({thresholds.begin(), thresholds.end()});
+  // A file may name a test or a model that only the later run has.
+  for (Gpu& gpu : before.gpus) {
+    layers.apply(gpu, before.machine);
+  }
+  layers.apply(after);
   judge(before);
   judge(after);
   const Comparison result = compare(before, after, before_path);
@@ -43,6 +51,10 @@ const Subcommand command{
       .help = "A run directory, or its run.json",
       .required = true},
      {.name = "AFTER", .target = &after_path, .help = "The later run", .required = true},
+     {.name = "--thresholds",
+      .target = &thresholds,
+      .help = "Lay this file over both runs' bounds and known issues; may be repeated",
+      .value_name = "FILE"},
      {.name = "--out",
       .target = &out,
       .help = "Write report.html and junit.xml there",

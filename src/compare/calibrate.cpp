@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <yaml-cpp/yaml.h>
 
 #include <algorithm>
 #include <cmath>
@@ -11,11 +10,14 @@
 
 #include "base/errors.hpp"
 #include "base/tree.hpp"
+#include "base/yaml.hpp"
 #include "compare/baseline.hpp"
 #include "metrics/estimate.hpp"
 #include "metrics/interference.hpp"
+#include "record/components.hpp"
 #include "record/link.hpp"
 #include "record/status.hpp"
+#include "verdict/bound_entry.hpp"
 #include "verdict/threshold_file.hpp"
 
 namespace cuconform {
@@ -88,7 +90,7 @@ std::string provenance(const std::vector<NamedRun>& runs, std::size_t machines) 
   std::map<std::string, std::set<std::string>> facts;
   for (const auto& [name, run] : runs) {
     days.insert(run.started.substr(0, 10));
-    facts["Driver"].insert(run.machine.driver);
+    facts["Driver"].insert(version_of(run.machine, "driver"));
     facts["Toolkit"].insert(run.machine.runtime);
     if (const std::string build = fact_in(run.machine.facts, "build"); !build.empty()) {
       facts["Build"].insert(build);
@@ -114,13 +116,8 @@ std::string provenance(const std::vector<NamedRun>& runs, std::size_t machines) 
 
 std::string bound_line(const Metric& metric, const Bound& bound,
                        const std::vector<Measurement>& measured) {
-  std::string limits;
-  for (const auto& [key, limit] : {std::pair{"min", bound.min}, std::pair{"max", bound.max},
-                                   std::pair{"max_relative", bound.max_relative}}) {
-    limits += limit ? fmt::format("{}: {}, ", key, figure(*limit)) : "";
-  }
   const auto [low, high] = std::ranges::minmax_element(measured, {}, &Measurement::value);
-  return fmt::format("  {}: {{{}unit: {}}}  # {} to {}\n", metric.name, limits, metric.unit,
+  return fmt::format("  {}: {}  # {} to {}\n", metric.name, bound_text(bound, metric.unit),
                      figure(*low->value), figure(*high->value));
 }
 
@@ -163,10 +160,8 @@ std::string calibrate(const std::vector<NamedRun>& runs) {
     throw InputError(fmt::format(
         "{}: it has no metrics; calibrate from runs of `-L gpu` or `-L perf`", runs.front().name));
   }
-  YAML::Emitter quoted_model;
-  quoted_model << model;
   return fmt::format("{}format: {}\ngpu: {}\nbounds:\n{}", provenance(runs, machines),
-                     threshold_format, quoted_model.c_str(), bounds);
+                     threshold_format, yaml_text(model), bounds);
 }
 
 }  // namespace cuconform

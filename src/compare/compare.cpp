@@ -8,6 +8,7 @@
 
 #include "compare/disturbances.hpp"
 #include "compare/drift.hpp"
+#include "compare/test_changes.hpp"
 #include "metrics/interference.hpp"
 #include "record/components.hpp"
 #include "record/link.hpp"
@@ -35,11 +36,21 @@ std::vector<FactChange> changed_facts(const Run& before, const Run& after) {
     return FactChange{name, fact_in(before.machine.facts, name),
                       fact_in(after.machine.facts, name)};
   };
-  std::vector<FactChange> facts{fact("driver", &Machine::driver), other_fact("libcuda"),
-                                fact("toolkit", &Machine::runtime)};
+  const auto component = [&](const char* title, const char* name) {
+    return FactChange{title, version_of(before.machine, name), version_of(after.machine, name)};
+  };
+  std::vector<FactChange> facts{component("driver", "driver")};
+  if (!other_kernel_module(before.machine).empty() || !other_kernel_module(after.machine).empty()) {
+    facts.push_back(fact("kernel module", &Machine::driver));
+  }
+  // Some builds know only the first two numbers of the runtime's version.
+  const bool both_in_full =
+      before.machine.components.contains("runtime") && after.machine.components.contains("runtime");
+  facts.insert(facts.end(),
+               {other_fact("libcuda"), both_in_full ? component("toolkit", "runtime")
+                                                    : fact("toolkit", &Machine::runtime)});
   for (const auto& [name, title] : tested_libraries()) {
-    facts.push_back(
-        {title, fact_in(before.machine.components, name), fact_in(after.machine.components, name)});
+    facts.push_back(component(title, name));
   }
   facts.insert(facts.end(), {fact("kernel", &Machine::kernel),
                              fact("CPU", &Machine::cpu),
@@ -64,28 +75,11 @@ void note(const std::optional<Interference>& seen, MetricResult& metric) {
   }
 }
 
-// One GPU in the two runs.
+// The metrics of one GPU in the two runs.
 class Pairing {
  public:
-  Pairing(const Gpu& before, const Gpu& after, const Run& later_run, Fit fit)
-      : before_(before), after_(after), later_run_(later_run), fit_(fit) {}
-
-  std::vector<TestChange> tests() const {
-    std::vector<TestChange> changes;
-    for (const TestResult& test : before_.tests) {
-      if (find_named(after_.tests, test.name) == nullptr) {
-        const auto [verdict, reason] = on_vanished(test.name);
-        changes.push_back({test.name, own_verdict(test), std::nullopt, verdict, reason});
-      }
-    }
-    for (const TestResult& test : after_.tests) {
-      if (const std::optional<TestChange> change = compare_test(test)) {
-        changes.push_back(*change);
-      }
-    }
-    std::ranges::stable_sort(changes, std::greater(), &TestChange::verdict);
-    return changes;
-  }
+  Pairing(const GpuPair& pair, Fit fit)
+      : pair_(pair), before_(pair.before), after_(pair.after), fit_(fit) {}
 
   std::vector<MetricChange> metrics() const {
     std::vector<MetricChange> changes;
@@ -101,43 +95,12 @@ class Pairing {
   }
 
  private:
-  std::pair<Verdict, std::string> on_vanished(const std::string& test) const {
-    if (find_named(after_.tests, test) == nullptr &&
-        find_named(later_run_.declarations, test) != nullptr && after_.problems.empty()) {
-      return {Verdict::inconclusive, "the later run's filter left it out"};
-    }
-    return {Verdict::fail, "it is missing from the later run"};
-  }
-
-  std::optional<TestChange> compare_test(const TestResult& now) const {
-    const TestResult* then = find_named(before_.tests, now.name);
-    TestChange change{.name = now.name,
-                      .after = own_verdict(now),
-                      .reason = now.symptoms.empty() ? now.unsupported : now.message};
-    if (then == nullptr) {
-      change.verdict = *change.after;
-      return is_red(change.verdict) ? std::optional(change) : std::nullopt;
-    }
-    change.before = own_verdict(*then);
-    const bool ran_before = change.before != Verdict::unsupported;
-    // A known fault may be listed with several symptoms, and show any of them.
-    const bool still_known = change.before == Verdict::known_issue && change.after == change.before;
-    const bool fails_anew = !now.symptoms.empty() && now.symptoms != then->symptoms && !still_known;
-    if (change.after == Verdict::unsupported ? ran_before : fails_anew) {
-      change.verdict =
-          change.after == Verdict::inconclusive ? Verdict::inconclusive : Verdict::fail;
-    }
-    const bool unremarkable =
-        change.before == change.after && !is_red(*change.after) && !is_red(change.verdict);
-    return unremarkable ? std::nullopt : std::optional(change);
-  }
-
   MetricChange compare_metric(const MetricResult& then) const {
     MetricChange change{.name = then.name, .unit = then.unit, .before = then.measured.value};
     const MetricResult* now = find_named(after_.metrics, then.name);
     const Metric* declared = find_metric(then.name);
     if (now == nullptr) {
-      std::tie(change.verdict, change.reason) = on_vanished(then.test);
+      std::tie(change.verdict, change.reason) = on_vanished(pair_, then.test);
     } else if (!now->unsupported.empty()) {
       change.verdict = Verdict::fail;
       change.reason = "it is now unsupported: " + now->unsupported;
@@ -157,6 +120,7 @@ class Pairing {
     // Where an envelope has no bound, the later run's own still holds.
     if (const std::optional<Bound> bound = derive_bound(declared, {then.measured}, fit_)) {
       now.bound = bound;
+      now.excused_to.reset();
     }
     note(link_before_, then);
     note(link_after_, now);
@@ -168,7 +132,7 @@ class Pairing {
     }
     judge(now);
     change.after = now.measured.value;
-    change.verdict = now.verdict;
+    change.verdict = now.verdict == Verdict::known_issue ? Verdict::pass : now.verdict;
     change.reason = now.reason;
     if (now.verdict == Verdict::inconclusive) {
       change.reason += "; " + relevant_interference(now, now.measured).front().evidence;
@@ -205,9 +169,9 @@ class Pairing {
     change.margin = worse_by(change.relative ? *bound.max_relative : raw_limit.value_or(base));
   }
 
+  const GpuPair& pair_;
   const Gpu& before_;
   const Gpu& after_;
-  const Run& later_run_;
   Fit fit_;
   std::optional<Interference> link_before_ = shared_link_in(before_);
   std::optional<Interference> link_after_ = shared_link_in(after_);
@@ -229,13 +193,16 @@ GpuComparison compare_gpus(const Gpu& before, const Gpu& after, const Run& earli
   const bool same_cpu = earlier_run.machine.cpu == later_run.machine.cpu;
   GpuComparison result = identify(before);
   result.fit = same_cpu && before.uuid == after.uuid ? Fit::baseline : Fit::envelope;
+  result.later_place = &after - later_run.gpus.data();
   result.facts = changed_facts(before, after);
   result.problems = after.problems;
-  const Pairing pairing(before, after, later_run, result.fit);
-  result.tests = pairing.tests();
-  result.metrics = pairing.metrics();
+  const GpuPair pair{before, after, earlier_run, later_run};
+  result.tests = compare_tests(pair);
+  result.faults = compare_faults(pair, result.tests);
+  result.metrics = Pairing(pair, result.fit).metrics();
+  const bool new_fault = std::ranges::count(result.faults, Fault::State::is_new, &Fault::state) > 0;
   result.verdict =
-      std::max({after.problems.empty() ? Verdict::pass : Verdict::fail,
+      std::max({after.problems.empty() && !new_fault ? Verdict::pass : Verdict::fail,
                 result.tests.empty() ? Verdict::pass : result.tests.front().verdict,
                 result.metrics.empty() ? Verdict::pass : result.metrics.front().verdict});
   return result;

@@ -1,6 +1,7 @@
 // What changed between two runs, judged on a baseline made from the first.
 #pragma once
 
+#include <cstddef>
 #include <optional>
 #include <string>
 #include <vector>
@@ -28,6 +29,8 @@ struct TestChange {
   std::optional<Verdict> after;
   Verdict verdict = Verdict::pass;
   std::string reason;
+  // The comparison's faults say all that there is to say of it.
+  bool told_by_faults = false;
 };
 
 struct MetricChange {
@@ -53,6 +56,8 @@ struct GpuComparison {
   std::string name;
   std::string uuid;
   std::string pci_address;
+  // Among the later run's GPUs, if both runs have it.
+  std::size_t later_place = 0;
   bool vanished = false;
   bool added = false;
   // An envelope's margins if the GPU or the CPU is another one.
@@ -60,6 +65,9 @@ struct GpuComparison {
   std::vector<FactChange> facts;
   // The later run's, such as a GPU on which CUDA no longer starts.
   std::vector<Problem> problems;
+  // With their state against the earlier run: new, still present, fixed, or not tried though it
+  // was right before.
+  std::vector<Fault> faults;
   // The worst first.
   std::vector<TestChange> tests;
   // Every bounded metric of the earlier run: the red ones first, then by size of change.

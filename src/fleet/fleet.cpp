@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "fleet/statistics.hpp"
+#include "record/components.hpp"
 #include "record/status.hpp"
 
 namespace cuconform {
@@ -43,12 +44,24 @@ VersionCensus census(std::string subject, Holders holders) {
   return result;
 }
 
-VersionCensus driver_census(const FleetRuns& runs) {
+VersionCensus census_of(const FleetRuns& runs, const LibraryName& component) {
   Holders holders;
   for (const FleetNode& node : runs.nodes) {
-    holders[node.driver].push_back(node.name);
+    holders[fact_in(node.versions, component.name)].push_back(node.name);
   }
-  return census("driver", std::move(holders));
+  return census(component.title, std::move(holders));
+}
+
+std::vector<VersionCensus> component_censuses(const FleetRuns& runs) {
+  std::vector<VersionCensus> all;
+  for (const LibraryName& component : all_components()) {
+    all.push_back(census_of(runs, component));
+  }
+  if (VersionCensus modules = census_of(runs, {"kernel_module", "kernel module"});
+      modules.versions != all.front().versions) {
+    all.push_back(std::move(modules));
+  }
+  return all;
 }
 
 VersionCensus vbios_census(const FleetModel& model) {
@@ -82,7 +95,8 @@ std::vector<std::string> lost_checks(const FleetGpu& before, const FleetGpu& aft
 }
 
 Upgrade compare_fleets(const FleetRuns& before, const std::vector<Member>& members) {
-  Upgrade upgrade{.earlier_drivers = driver_census(before), .unreadable = before.unreadable};
+  Upgrade upgrade{.earlier_drivers = component_censuses(before).front(),
+                  .unreadable = before.unreadable};
   const std::vector<Member> earlier = members_of(before);
   std::multimap<std::string_view, Member> unpaired;
   for (const Member& member : earlier) {
@@ -150,7 +164,7 @@ std::string label_of(const Member& member) {
 
 Fleet judge_fleet(const FleetRuns& runs, const FleetRuns* before) {
   const std::vector<Member> members = members_of(runs);
-  Fleet fleet{.runs = &runs, .models = models_of(members), .censuses = {driver_census(runs)}};
+  Fleet fleet{.runs = &runs, .models = models_of(members), .censuses = component_censuses(runs)};
   std::ranges::transform(fleet.models, std::back_inserter(fleet.censuses), vbios_census);
   if (before != nullptr) {
     fleet.upgrade = compare_fleets(*before, members);

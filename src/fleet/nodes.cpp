@@ -17,6 +17,8 @@
 #include "fleet/search.hpp"
 #include "metrics/estimate.hpp"
 #include "metrics/interference.hpp"
+#include "record/components.hpp"
+#include "record/failures.hpp"
 #include "record/status.hpp"
 #include "record/store.hpp"
 #include "verdict/judge.hpp"
@@ -58,11 +60,12 @@ std::string trouble_of(const Gpu& gpu, bool strict) {
                          [](const Problem& problem) { return trouble_of(problem); });
   for (const TestResult& test : gpu.tests) {
     if (!test.symptoms.empty() && (strict || is_red(test.verdict))) {
-      all.push_back(fmt::format("{} ({})", test.name, test.symptoms.front()));
+      all.push_back(
+          fmt::format("{} ({})", test.name, symptom_with_call(test.symptoms.front(), test.stop)));
     }
   }
   for (const MetricResult& metric : gpu.metrics) {
-    if (is_red(metric.verdict)) {
+    if (is_red(metric.verdict) || (strict && metric.verdict == Verdict::known_issue)) {
       all.push_back(fmt::format("{}: {}", metric.name, metric.reason));
     }
   }
@@ -117,17 +120,27 @@ std::vector<Reading> readings_of(const Gpu& gpu) {
   return readings;
 }
 
-Names checked_on(Gpu& gpu) {
+Names checked_on(const Gpu& gpu) {
   Names names;
-  const auto take = [&](auto& results) {
-    for (auto& result : results) {
-      if (result.verdict != Verdict::unsupported && result.verdict != Verdict::known_issue) {
-        names.push_back(std::move(result.name));
-      }
-    }
+  const auto counts = [](const auto& it) {
+    return it.verdict != Verdict::unsupported && it.verdict != Verdict::known_issue;
   };
-  take(gpu.tests);
-  take(gpu.metrics);
+  for (const TestResult& test : gpu.tests) {
+    // A sweep goes on checking the cases that no known fault spoils.
+    if (counts(test) || (test.cases && test.cases->run > std::ssize(test.cases->failed))) {
+      names.push_back(test.name);
+    }
+  }
+  for (const MetricResult& metric : gpu.metrics) {
+    if (counts(metric)) {
+      names.push_back(metric.name);
+    }
+  }
+  for (const Fault& fault : gpu.faults) {
+    if (fault.listing && fault.listing->tests.empty() && fault.state <= Fault::State::fixed) {
+      names.push_back("the cases of " + fault.id);
+    }
+  }
   std::ranges::sort(names);
   return names;
 }
@@ -140,10 +153,13 @@ FleetNode read_node(const fs::path& file, NamePool& pool) {
       .name = run.machine.hostname,
       .path = file.filename() == "run.json" && file.has_parent_path() ? file.parent_path() : file,
       .started = run.started,
-      .driver = run.machine.driver,
+      .versions = {{"kernel_module", run.machine.driver}},
       .cpu = run.machine.cpu,
       .complete = run.complete && run.finished,
       .exit_code = exit_code(run)};
+  for (const LibraryName& component : all_components()) {
+    node.versions[component.name] = version_of(run.machine, component.name);
+  }
   for (const Problem& problem : problems_of(run)) {
     node.troubles.push_back(trouble_of(problem));
   }

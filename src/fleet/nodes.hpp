@@ -45,7 +45,8 @@ struct FleetNode {
   std::string name;
   std::string path;
   std::string started;
-  std::string driver;
+  // By all_components(), and "kernel_module".
+  Facts versions;
   std::string cpu;
   bool complete = false;
   ExitCode exit_code = ExitCode::pass;

@@ -8,7 +8,11 @@ set(build "${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}, ${CMAKE_BUILD
 if(CUCONFORM_PORTABLE)
   string(APPEND build ", portable")
 endif()
-set_property(SOURCE host.cpp PROPERTY COMPILE_DEFINITIONS CUCONFORM_BUILD="${build}")
+# The static runtime tells only two numbers; the name of its shared twin usually has the third.
+file(REAL_PATH "${CUDA_cudart_LIBRARY}" runtime)
+string(REGEX MATCH "[0-9][0-9.]*$" runtime "${runtime}")
+set_property(SOURCE host.cpp PROPERTY COMPILE_DEFINITIONS CUCONFORM_BUILD="${build}"
+                                                          CUCONFORM_RUNTIME_VERSION="${runtime}")
 
 add_executable(probe probe/main.cpp)
 target_link_libraries(probe PRIVATE cuconform_machine)

@@ -78,4 +78,14 @@ const Gpu& current_gpu() {
 
 nvml::Device current_nvml_device() { return nvml::find_device(current_gpu().uuid); }
 
+std::string pci_address_of(nvml::Device device) {
+  struct PciInfo {
+    std::array<char, 16> short_text;
+    unsigned domain, bus, device, model, subsystem;
+    std::array<char, 32> text;
+  };
+  const auto info = nvml::ask<PciInfo>("nvmlDeviceGetPciInfo_v3", device);
+  return info ? format_pci_address(info->domain, info->bus, info->device) : "";
+}
+
 }  // namespace cuconform

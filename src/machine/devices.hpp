@@ -29,4 +29,7 @@ const Gpu& current_gpu();
 // The current device as NVML knows it, or null.
 nvml::Device current_nvml_device();
 
+// Empty if NVML cannot tell.
+std::string pci_address_of(nvml::Device device);
+
 }  // namespace cuconform

@@ -15,6 +15,7 @@
 #include "machine/gpu_facts.hpp"
 #include "machine/host.hpp"
 #include "machine/system.hpp"
+#include "record/components.hpp"
 
 namespace cuconform {
 namespace {
@@ -35,16 +36,6 @@ DeviceNode try_node(const std::string& path) {
   }
   ::close(descriptor);
   return {path, 0};
-}
-
-std::string pci_address_of(nvml::Device device) {
-  struct PciInfo {
-    std::array<char, 16> short_text;
-    unsigned domain, bus, device, model, subsystem;
-    std::array<char, 32> text;
-  };
-  const auto info = nvml::ask<PciInfo>("nvmlDeviceGetPciInfo_v3", device);
-  return info ? format_pci_address(info->domain, info->bus, info->device) : "";
 }
 
 bool has_address(const std::vector<Gpu>& gpus, const std::string& address) {
@@ -103,7 +94,7 @@ DriverLibrary examine_libcuda() {
   }
   library.stub = lies_in("stubs");
   library.compat = lies_in("compat") || lies_in("cuda-compat");
-  library.release = first_match(library.path, R"(libcuda\.so\.(\d{3,}(\.\d+)+)$)");
+  library.release = release_of_libcuda(library.path);
   cudaDriverGetVersion(&library.cuda_version);
   return library;
 }

@@ -4,6 +4,7 @@
 
 #include "machine/conditions.hpp"
 #include "machine/devices.hpp"
+#include "machine/events.hpp"
 #include "machine/pcie.hpp"
 #include "machine/system.hpp"
 #include "verdict/causes.hpp"
@@ -49,15 +50,9 @@ std::string mode(const char* function, Device device) {
 }
 
 std::string ecc_errors(Device device) {
-  const auto count = [&](int uncorrected) {
-    constexpr int since_driver_loaded = 0;
-    return ask<unsigned long long>("nvmlDeviceGetTotalEccErrors", device, uncorrected,
-                                   since_driver_loaded);
-  };
-  const auto corrected = count(0);
-  const auto uncorrected = count(1);
-  return corrected && uncorrected
-             ? fmt::format("{} corrected, {} uncorrected", *corrected, *uncorrected)
+  const std::optional<EccErrors> errors = ecc_errors_of(device);
+  return errors
+             ? fmt::format("{} corrected, {} uncorrected", errors->corrected, errors->uncorrected)
              : "";
 }
 

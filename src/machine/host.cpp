@@ -8,7 +8,9 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <fstream>
 
+#include "base/environment.hpp"
 #include "machine/bus.hpp"
 #include "machine/devices.hpp"
 #include "machine/system.hpp"
@@ -32,6 +34,19 @@ std::string cuda_variables() {
   }
   std::ranges::sort(set);
   return set.empty() ? "none" : fmt::format("{}", fmt::join(set, " "));
+}
+
+// A copy may have lost the release from its name. It is also in the path of the application
+// profiles that libcuda reads.
+std::string release_of_driver(const std::string& file) {
+  std::string release = release_of_libcuda(file);
+  std::ifstream bytes(file, std::ios::binary);
+  for (std::string text; release.empty() && std::getline(bytes, text, '\0');) {
+    if (text.starts_with("/etc/nvidia/nvidia-application-profiles")) {
+      release = first_match(text, R"(profiles-(\d{3,}(\.\d+)+)-rc)");
+    }
+  }
+  return release;
 }
 
 }  // namespace
@@ -67,6 +82,15 @@ Machine describe_host() {
   if (machine.cpu.empty()) {
     machine.cpu = names.machine;
   }
+  if (const std::string runtime = CUCONFORM_RUNTIME_VERSION;
+      runtime.starts_with(machine.runtime + '.')) {
+    machine.components["runtime"] = runtime;
+  }
+  for (const auto& [fact, name] : loader_variables) {
+    if (!variable(name).empty()) {
+      machine.facts[fact] = variable(name);
+    }
+  }
   machine.facts["allowed_cpus"] = format_cpu_list(allowed_cpus());
   machine.facts["build"] = CUCONFORM_BUILD;
   machine.facts["cuda_variables"] = cuda_variables();
@@ -93,6 +117,9 @@ void describe_driver(Machine& machine) {
   }
   if (driver_library().loaded()) {
     machine.facts["libcuda"] = driver_library_file();
+    if (const std::string release = release_of_driver(driver_library_file()); !release.empty()) {
+      machine.components["libcuda"] = release;
+    }
   }
 }
 

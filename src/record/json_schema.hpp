@@ -25,6 +25,12 @@ constexpr std::array<std::string_view, 3> names(Problem::Kind) {
 constexpr std::array<std::string_view, 3> names(TestKind) {
   return {"conformance", "perf", "soak"};
 }
+constexpr std::array<std::string_view, 3> names(Listing::Release) {
+  return {"earlier", "affected", "later"};
+}
+constexpr std::array<std::string_view, 6> names(Fault::State) {
+  return {"absent", "fixed", "undecided", "not-tried", "still-present", "new"};
+}
 
 // Each `fields` lists a type's members once, for both directions. A required member is always
 // written; another is left out while it is empty.
@@ -63,16 +69,75 @@ void fields(auto& field, MetricResult& it) {
   field("informational", it.informational);
   field("unsupported", it.unsupported);
   field("bound", it.bound);
+  field("fault_id", it.fault_id);
+  field("excused_to", it.excused_to);
   fields(field, it.measured);
   field("set_aside", it.set_aside);
 }
 
 void fields(auto& field, KnownIssueMatch& it) {
+  field("id", it.id);
   field("symptom", it.symptom, required);
   field("summary", it.summary);
   field("reference", it.reference);
   field("file", it.file);
   field("line", it.line);
+}
+
+void fields(auto& field, Stop& it) {
+  field("call", it.call);
+  field("file", it.file);
+  field("line", it.line);
+  field("thread", it.thread);
+  field("backtrace", it.backtrace);
+}
+
+void fields(auto& field, FailedCase& it) {
+  field("name", it.name);
+  field("symptom", it.symptom, required);
+  field("message", it.message);
+  field("stop", it.stop);
+  field("fault_id", it.fault_id);
+  field("excused", it.excused);
+}
+
+void fields(auto& field, Cases& it) {
+  field("run", it.run);
+  field("not_tried", it.not_tried);
+  field("claimed", it.claimed);
+  field("excused", it.excused);
+  field("withheld", it.withheld);
+  field("failed", it.failed);
+}
+
+void fields(auto& field, Listing& it) {
+  field("release", it.release, required);
+  field("tests", it.tests);
+  field("metrics", it.metrics);
+  field("in_sweeps", it.in_sweeps);
+}
+
+void fields(auto& field, Fault& it) {
+  field("id", it.id, required);
+  field("state", it.state, required);
+  field("summary", it.summary);
+  field("reference", it.reference);
+  field("file", it.file);
+  field("line", it.line);
+  field("symptoms", it.symptoms);
+  field("shown_by", it.shown_by);
+  field("failed_cases", it.failed_cases);
+  field("listing", it.listing);
+}
+
+void fields(auto& field, EccErrors& it) {
+  field("corrected", it.corrected);
+  field("uncorrected", it.uncorrected);
+}
+
+void fields(auto& field, Xids& it) {
+  field("count", it.count);
+  field("messages", it.messages);
 }
 
 void fields(auto& field, TestResult& it) {
@@ -84,6 +149,9 @@ void fields(auto& field, TestResult& it) {
   field("unsupported", it.unsupported);
   field("interference", it.interference);
   field("known_issue", it.known_issue);
+  field("returned", it.returned);
+  field("stop", it.stop);
+  field("cases", it.cases);
 }
 
 void fields(auto& field, Problem& it) {
@@ -114,6 +182,8 @@ void fields(auto& field, Gpu& it) {
   field("thresholds", it.thresholds);
   field("has_model_file", it.has_model_file);
   field("problems", it.problems);
+  field("ecc_errors", it.ecc_errors);
+  field("faults", it.faults);
   field("tests", it.tests, required);
   field("metrics", it.metrics, required);
 }
@@ -123,12 +193,14 @@ void fields(auto& field, Machine& it) {
   field("driver", it.driver, required);
   field("driver_cuda", it.driver_cuda);
   field("runtime", it.runtime);
+  field("components", it.components);
   for (const LibraryName& library : tested_libraries()) {
     field(library.name, it.components[library.name]);
   }
   field("kernel", it.kernel);
   field("cpu", it.cpu);
   field("facts", it.facts);
+  complete_components(it);
 }
 
 void fields(auto& field, GpuCount& it) {
@@ -141,9 +213,11 @@ void fields(auto& field, Declaration& it) {
   field("name", it.name, required);
   field("binary", it.binary, required);
   field("area", it.area);
+  field("library", it.library);
   field("kind", it.kind, required);
   field("smoke", it.smoke);
   field("peers", it.peers);
+  field("sweep", it.sweep);
   field("deadline_seconds", it.deadline_seconds);
   field("promise", it.promise);
   field("source", it.source);
@@ -164,6 +238,7 @@ void fields(auto& field, Run& it) {
   field("tree", it.tree);
   field("user_thresholds", it.user_thresholds);
   field("machine", it.machine, required);
+  field("xids", it.xids);
   field("gpu_count", it.gpu_count);
   field("problems", it.problems);
   field("gpus", it.gpus, required);
@@ -173,10 +248,13 @@ void fields(auto& field, Run& it) {
 void fields(auto& field, Outcome& it) {
   field("test", it.test, required);
   field("metrics", it.metrics);
+  field("resume_at", it.resume_at);
 }
 
 void fields(auto& field, JournalLine& it) {
   field("test", it.test, required);
+  field("cuda_started", it.cuda_started);
+  field("failed_case", it.failed_case);
   field("outcome", it.outcome);
 }
 

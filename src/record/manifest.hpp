@@ -16,9 +16,13 @@ struct Declaration {
   // The file under libexec/.
   std::string binary;
   std::string area;
+  // The library that it tests. Empty for the driver and the runtime.
+  std::string library;
   TestKind kind = TestKind::conformance;
   bool smoke = false;
   bool peers = false;
+  // It runs many cases, each of which fails or passes on its own.
+  bool sweep = false;
   double deadline_seconds = 0;
   std::string promise;
   std::string source;

@@ -72,34 +72,120 @@ struct MetricResult {
   Measurement measured;
   std::vector<Measurement> set_aside;
   std::optional<Bound> bound;
+  // The known fault that lets it break that bound, and how far.
+  std::string fault_id;
+  std::optional<Bound> excused_to;
   Verdict verdict = Verdict::fail;
   // Why the verdict is red, as in "70.1 us is above the maximum of 66 us".
   std::string reason;
 };
 
-// An entry of a known-issues file that applies to a test on this machine.
+// The entry of a threshold file that excuses a test.
 struct KnownIssueMatch {
+  // The test's, with commas between several.
   std::string symptom;
   std::string summary;
   // The public report, or else the smallest trigger.
   std::string reference;
   std::string file;
   int line = 0;
+  std::string id;
+};
+
+// Where a process was when it hung or crashed.
+struct Stop {
+  // The CUDA call that had not returned, and its place. Empty if there was none.
+  std::string call;
+  std::string file;
+  int line = 0;
+  std::string thread;
+  std::vector<std::string> backtrace;
+};
+
+struct FailedCase {
+  // As case_name.hpp has it. Empty for a failure of the sweep outside any case.
+  std::string name;
+  std::string symptom;
+  std::string message;
+  std::optional<Stop> stop;
+  // The listed fault that it is, and whether this release is known to have that.
+  std::string fault_id;
+  bool excused = false;
+};
+
+// By the id of a fault.
+using CountsByFault = std::map<std::string, int>;
+
+// What became of a sweep's cases.
+struct Cases {
+  int run = 0;
+  int not_tried = 0;
+  // Of those that a fault claims: how many were run, failed as it says, and were not tried.
+  CountsByFault claimed;
+  CountsByFault excused;
+  CountsByFault withheld;
+  std::vector<FailedCase> failed;
 };
 
 struct TestResult {
   std::string name;
   double seconds = 0;
-  // How the test itself failed; none if it did not. A performance test's verdict also takes in
-  // those of its metrics.
+  // How the test itself or its cases failed; none if they did not. A performance test's verdict
+  // also takes in those of its metrics.
   std::vector<std::string> symptoms;
   std::string message;
-  // The attribute or version that says the feature is absent.
+  // The attribute or version that says the feature is absent, or why it was not tried.
   std::string unsupported;
   std::vector<Interference> interference;
-  // On a test that passed, this means that the issue is fixed.
   std::optional<KnownIssueMatch> known_issue;
+  // The listed fault that it shows, on a release that should not have it.
+  std::string returned;
+  std::optional<Stop> stop;
+  std::optional<Cases> cases;
   Verdict verdict = Verdict::fail;
+};
+
+// What the judge must know of a fault's entry.
+struct Listing {
+  // Where the loaded release lies, against those that have the fault.
+  enum class Release { earlier, affected, later };
+  Release release = Release::affected;
+  std::vector<std::string> tests;
+  std::vector<std::string> metrics;
+  bool in_sweeps = false;
+};
+
+// One fault of CUDA's on one GPU, in however many tests and cases it shows.
+struct Fault {
+  // From the least to the most telling. `undecided`: nothing failed, but not all of it ran.
+  enum class State { absent, fixed, undecided, not_tried, present, is_new };
+
+  // Of its entry; or else, for one that no file lists, made from how it fails.
+  std::string id;
+  std::string summary;
+  std::string reference;
+  std::string file;
+  int line = 0;
+  std::optional<Listing> listing;
+  State state = State::undecided;
+  // As in "timeout in cudaLaunchKernel".
+  std::vector<std::string> symptoms;
+  // The tests and metrics that show it or, if none does, that would.
+  std::vector<std::string> shown_by;
+  int failed_cases = 0;
+};
+
+// Errors of the GPU's memory.
+struct EccErrors {
+  long long corrected = 0;
+  long long uncorrected = 0;
+};
+
+// The driver's reports of faults in the kernel's log.
+struct Xids {
+  int count = 0;
+  // The first few.
+  std::vector<std::string> messages;
 };
 
 // Something that makes a GPU or the whole run red, outside any test.
@@ -139,6 +225,9 @@ struct Gpu {
   std::vector<Problem> problems;
   std::vector<TestResult> tests;
   std::vector<MetricResult> metrics;
+  std::vector<Fault> faults;
+  // Those that arose during the run, if they could be read.
+  std::optional<EccErrors> ecc_errors;
   Verdict verdict = Verdict::fail;
 };
 
@@ -153,7 +242,7 @@ struct Machine {
   // "13.0".
   std::string driver_cuda;
   std::string runtime;
-  // The version of each library that was loaded, by the names of components.hpp.
+  // The full version of each library that was loaded: "libcuda", "runtime" and the tested ones.
   Facts components;
   Facts facts;
 };
@@ -180,6 +269,8 @@ struct Run {
   std::string tree;
   std::vector<std::string> user_thresholds;
   Machine machine;
+  // Those that arose during the run, if they could be read.
+  std::optional<Xids> xids;
   std::optional<GpuCount> gpu_count;
   std::vector<Problem> problems;
   // What the judge finds unchecked. It follows from the rest, and is not stored.

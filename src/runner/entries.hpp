@@ -8,6 +8,11 @@
 
 namespace cuconform {
 
+// The entry that runs every sweep again, with the cases that are expected to fault the device, and
+// the other tests that are. It is made when it runs, as that depends on the known issues.
+inline constexpr const char* disruptive_entry = "Disruptive";
+inline constexpr const char* disruptive_label = "disruptive";
+
 struct Entry {
   std::string name;
   // All of one binary, one area and one kind.

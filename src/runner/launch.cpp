@@ -9,95 +9,25 @@
 #include <utility>
 
 #include "base/environment.hpp"
-#include "base/files.hpp"
 #include "base/process.hpp"
-#include "record/json.hpp"
-#include "runner/supervisor.hpp"
+#include "record/failures.hpp"
+#include "runner/activity.hpp"
+#include "runner/journal_reader.hpp"
+#include "runner/stop_file.hpp"
 
 namespace cuconform {
 namespace {
 
-// Reads the lines that a journal has gained, and keeps the deadline of the test in progress.
-class JournalReader {
- public:
-  JournalReader(std::string path, const std::vector<Declaration>& tests)
-      : path_(std::move(path)), tests_(tests) {
-    write_file(path_, "", IfExists::replace);
-    file_.open(path_);
-    restart_clock(tests.front().name);
-  }
-
-  void catch_up() {
-    file_.clear();
-    for (std::string piece; std::getline(file_, piece);) {
-      line_ += piece;
-      if (!file_.eof()) {
-        take(from_json_text<JournalLine>(std::exchange(line_, {}), path_));
-      }
-    }
-  }
-
-  bool overdue() {
-    catch_up();
-    return steady_seconds() > deadline_;
-  }
-
-  double seconds_in_test() const { return steady_seconds() - since_; }
-
-  std::vector<Outcome> outcomes;
-  // The test that has started and not ended, if any.
-  std::string running;
-
- private:
-  void take(JournalLine line) {
-    restart_clock(line.test);
-    running = line.outcome ? "" : line.test;
-    if (line.outcome) {
-      outcomes.push_back(std::move(*line.outcome));
-    }
-  }
-
-  void restart_clock(const std::string& name) {
-    const Declaration* test = find_named(tests_, name);
-    since_ = steady_seconds();
-    deadline_ = since_ + deadline_seconds(test != nullptr ? *test : tests_.front());
-  }
-
-  std::string path_;
-  const std::vector<Declaration>& tests_;
-  std::ifstream file_;
-  std::string line_;
-  double since_ = 0;
-  double deadline_ = 0;
-};
-
-Command command_for(const Launch& launch, const std::string& journal) {
-  std::string filter;
-  for (const Declaration& test : launch.tests) {
-    filter += test.name + ':';
-  }
-  // The flags and variables overrule any GTEST_ variable that would drop or repeat tests.
-  return {{launch.binary, "--gtest_filter=" + filter, "--gtest_repeat=1", "--gtest_fail_fast=0"},
-          {{journal_variable, journal},
-           {"CUDA_VISIBLE_DEVICES", launch.visible_devices},
-           {"GTEST_TOTAL_SHARDS", "1"},
-           {"GTEST_SHARD_INDEX", "0"}}};
-}
+constexpr double deadlock_seconds = 5;
+// One that is known needs only confirming.
+constexpr double known_deadlock_seconds = 1.5;
+constexpr std::size_t shown_bytes = 600;
 
 // ctest holds a test's output back until it ends, so a soak's progress goes straight to the user.
 void show_progress(std::string_view text) {
   if (text.starts_with("progress: ")) {
     std::ofstream("/dev/tty") << text.substr(0, text.find('\n')) << '\n';
   }
-}
-
-std::string account_of(const Ending& ending, std::string_view when) {
-  constexpr std::size_t shown_bytes = 600;
-  std::string_view errors = ending.errors;
-  errors = errors.substr(0, errors.find_last_not_of('\n') + 1);
-  errors.remove_prefix(errors.size() - std::min(errors.size(), shown_bytes));
-  return fmt::format("The process {} {}{}{}", ending.describe(), when, errors.empty() ? "" : ":\n",
-                     errors);
 }
 
 // GoogleTest exits with 1 if any test failed.
@@ -108,46 +38,167 @@ bool is_explained(const Ending& ending, const std::vector<Outcome>& outcomes) {
           std::ranges::any_of(outcomes, failed));
 }
 
+class TestProcess {
+ public:
+  explicit TestProcess(const Launch& launch) : launch_(launch) {
+    if (launch.resumed) {
+      journal_.failed_cases[launch.resumed->test.name] = failures_of(launch.resumed->test);
+    }
+    std::filesystem::remove(file(".stop"));
+  }
+
+  std::vector<Outcome> run() {
+    ending_ = run_process(
+        command(), [&](pid_t child) { return is_hung(child); },
+        [&](Channel channel, std::string_view text) { take_output(channel, text); });
+    journal_.catch_up();
+    const Whereabouts where =
+        read_stop_file(file(".stop"), child_, ending_.kind == Ending::Kind::timed_out);
+    std::filesystem::remove(file(".journal"));
+    std::filesystem::remove(file(".stop"));
+
+    std::vector<Outcome>& outcomes = journal_.outcomes;
+    if (!journal_.running.empty()) {
+      outcomes.push_back(cut_short(where));
+    } else if (outcomes.empty()) {
+      for (const Declaration& test : launch_.tests) {
+        outcomes.push_back(failed_outcome(test.name, symptom::not_run, account("before any test")));
+      }
+    } else if (!is_explained(ending_, outcomes)) {
+      blame(outcomes.back().test, where);
+    }
+    return std::move(outcomes);
+  }
+
+ private:
+  std::string file(const char* extension) const { return launch_.stem.string() + extension; }
+
+  Command command() const {
+    std::string filter;
+    for (const Declaration& test : launch_.tests) {
+      filter += test.name + ':';
+    }
+    const std::optional<Outcome>& resumed = launch_.resumed;
+    // The flags and variables overrule any that would drop or repeat tests or cases.
+    return {{launch_.binary, "--gtest_filter=" + filter, "--gtest_repeat=1", "--gtest_fail_fast=0"},
+            {{journal_variable, file(".journal")},
+             {stop_variable, file(".stop")},
+             {resume_variable,
+              resumed ? fmt::format("{}:{}", resumed->test.name, resumed->resume_at) : ""},
+             {disruptive_variable, launch_.disruptive ? "1" : ""},
+             {case_variable, ""},
+             {"CUDA_VISIBLE_DEVICES", launch_.visible_devices},
+             {"GTEST_TOTAL_SHARDS", "1"},
+             {"GTEST_SHARD_INDEX", "0"}}};
+  }
+
+  void follow() {
+    if (journal_.catch_up()) {
+      activity_.note();
+      printed_.clear();
+    }
+  }
+
+  void take_output(Channel channel, std::string_view text) {
+    if (launch_.echo) {
+      std::fwrite(text.data(), 1, text.size(), stdout);
+      std::fflush(stdout);
+    }
+    log_ << text << std::flush;
+    show_progress(text);
+    if (channel == Channel::errors) {
+      follow();
+      printed_ += text;
+      printed_.erase(0, printed_.size() - std::min(printed_.size(), shown_bytes));
+    }
+  }
+
+  // Whoever gives tests more time gives a deadlock more too.
+  double patience() const {
+    const bool known = std::ranges::count(launch_.expected_to_hang, journal_.running) > 0;
+    return (known ? known_deadlock_seconds : deadlock_seconds) *
+           std::max(1.0, seconds_variable("CUCONFORM_TEST_SECONDS", 0) / usual_deadline_seconds);
+  }
+
+  bool is_hung(pid_t child) {
+    child_ = child;
+    follow();
+    const Declaration* test = find_named(launch_.tests, journal_.running);
+    deadlocked_ = journal_.cuda_started && activity_.seconds_idle(child) > patience();
+    const bool hung =
+        deadlocked_ ||
+        steady_seconds() >
+            journal_.since + deadline_seconds(test != nullptr ? *test : launch_.tests.front());
+    if (hung) {
+      ask_where(child, file(".stop"));
+    }
+    return hung;
+  }
+
+  std::string account(std::string_view when) const {
+    const std::string_view printed =
+        std::string_view(printed_).substr(0, printed_.find_last_not_of('\n') + 1);
+    return fmt::format("The process {} {}{}{}",
+                       deadlocked_
+                           ? fmt::format("hung, with every thread asleep for {:g} s,", patience())
+                           : ending_.describe(),
+                       when, printed.empty() ? "" : ". It printed:\n", printed);
+  }
+
+  static std::optional<Stop> stop_of(const Whereabouts& where) {
+    return where.stop.thread.empty() ? std::nullopt : std::optional(where.stop);
+  }
+
+  Outcome cut_short(const Whereabouts& where) {
+    Outcome outcome{{.name = journal_.running, .seconds = steady_seconds() - journal_.since}};
+    std::vector<FailedCase>& failed = journal_.failed_cases[journal_.running];
+    if (where.case_index) {
+      failed.push_back(
+          {where.case_name, ending_.symptom(), account("in this case"), stop_of(where)});
+      outcome.resume_at = *where.case_index + 1;
+    } else {
+      outcome.test.symptoms = {ending_.symptom()};
+      outcome.test.message = account("during this test");
+      outcome.test.stop = stop_of(where);
+    }
+    add_failed_cases(outcome.test, std::move(failed));
+    return outcome;
+  }
+
+  void blame(TestResult& last, const Whereabouts& where) const {
+    const std::string message = account("after this test");
+    if (has_failed_cases(last)) {
+      last.cases->failed.push_back({"", ending_.symptom(), message, stop_of(where)});
+    } else {
+      last.message += (last.message.empty() ? "" : "\n") + message;
+      last.stop = stop_of(where);
+    }
+    last.symptoms.push_back(ending_.symptom());
+  }
+
+  const Launch& launch_;
+  JournalReader journal_{file(".journal")};
+  std::ofstream log_{file(".log"), std::ios::app};
+  Activity activity_;
+  // The end of what it wrote to standard error since its last line in the journal.
+  std::string printed_;
+  pid_t child_ = 0;
+  bool deadlocked_ = false;
+  Ending ending_;
+};
+
 }  // namespace
+
+std::vector<Outcome> run_tests(const Launch& launch) { return TestProcess(launch).run(); }
 
 Outcome failed_outcome(const std::string& test, std::string_view symptom, std::string message) {
   return {
       .test = {.name = test, .symptoms = {std::string(symptom)}, .message = std::move(message)}};
 }
 
-std::vector<Outcome> run_tests(const Launch& launch) {
-  const std::string journal_path = launch.stem.string() + ".journal";
-  JournalReader journal(journal_path, launch.tests);
-  std::ofstream log(launch.stem.string() + ".log", std::ios::app);
-  const Ending ending = run_process(
-      command_for(launch, journal_path), [&] { return journal.overdue(); },
-      [&](std::string_view text) {
-        if (launch.echo) {
-          std::fwrite(text.data(), 1, text.size(), stdout);
-          std::fflush(stdout);
-        }
-        log << text << std::flush;
-        show_progress(text);
-      });
-  journal.catch_up();
-  std::filesystem::remove(journal_path);
-
-  std::vector<Outcome>& outcomes = journal.outcomes;
-  if (!journal.running.empty()) {
-    outcomes.push_back(
-        failed_outcome(journal.running, ending.symptom(), account_of(ending, "during this test")));
-    outcomes.back().test.seconds = journal.seconds_in_test();
-  } else if (outcomes.empty()) {
-    for (const Declaration& test : launch.tests) {
-      outcomes.push_back(
-          failed_outcome(test.name, symptom::not_run, account_of(ending, "before any test")));
-    }
-  } else if (!is_explained(ending, outcomes)) {
-    TestResult& last = outcomes.back().test;
-    last.symptoms.push_back(ending.symptom());
-    last.message += (last.message.empty() ? "" : "\n") + account_of(ending, "after this test");
-  }
-  return std::move(outcomes);
+double deadline_seconds(const Declaration& test) {
+  return seconds_variable("CUCONFORM_TEST_SECONDS", test.deadline_seconds) +
+         (test.kind == TestKind::soak ? soak_seconds() : 0);
 }
 
 }  // namespace cuconform

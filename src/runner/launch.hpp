@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -18,11 +19,21 @@ struct Launch {
   std::filesystem::path stem;
   // Whether its output goes to this process's too.
   bool echo = true;
+  // Whether sweeps try the cases that are expected to fault the device.
+  bool disruptive = false;
+  // How far a sweep got in an earlier process, if it is to go on.
+  std::optional<Outcome> resumed;
+  // The tests that are known to hang on this release.
+  std::vector<std::string> expected_to_hang;
 };
 
 // At least one outcome. The tests that lack one were not reached, and need another process.
 std::vector<Outcome> run_tests(const Launch& launch);
 
 Outcome failed_outcome(const std::string& test, std::string_view symptom, std::string message);
+
+// The declared one, or CUCONFORM_TEST_SECONDS; for a soak test, plus the soak's duration. Throws
+// InputError if a variable is no duration.
+double deadline_seconds(const Declaration& test);
 
 }  // namespace cuconform

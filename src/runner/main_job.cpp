@@ -9,13 +9,13 @@
 #include <algorithm>
 #include <csignal>
 #include <cstdlib>
-#include <regex>
 #include <system_error>
 
 #include "base/environment.hpp"
 #include "base/process.hpp"
 #include "record/status.hpp"
 #include "record/store.hpp"
+#include "runner/ctest_labels.hpp"
 #include "runner/run_directory.hpp"
 
 namespace cuconform {
@@ -132,10 +132,8 @@ std::vector<std::string> ctest_command(const fs::path& directory, std::vector<st
       given[i] = fs::absolute(given[i]);
     }
   }
-  // A test must match every -L, and the soak has no other label.
-  const bool soak = std::regex_search(fmt::format(" {}", fmt::join(given, " ")),
-                                      std::regex(" (-L|--label-regex)[ =]?[^ ]*soak"));
-  if (!soak) {
+  // A test must match every -L, and these two have no other label.
+  if (!asks_for_label(given, "soak") && !asks_for_label(given, "disruptive")) {
     given.insert(given.begin(), {"-L", "gpu"});
   }
   given.insert(given.begin(), {"ctest", "--test-dir", directory, "--no-tests=error"});

@@ -5,14 +5,20 @@
 #include "base/environment.hpp"
 #include "record/status.hpp"
 #include "record/store.hpp"
+#include "runner/events.hpp"
+#include "runner/probe.hpp"
 #include "verdict/judge.hpp"
 #include "verdict/thresholds.hpp"
 
 namespace cuconform {
 namespace {
 
+std::pair<Verdict, int> rank_of(const TestResult& test) {
+  return {test.verdict, test.cases ? test.cases->run : 0};
+}
+
 // `ctest --repeat` gives a test several outcomes. The worst stands, so that `until-pass` cannot
-// turn a failure green.
+// turn a failure green; of two alike, the one that tried more.
 void add_outcomes(Gpu& gpu, const std::vector<Outcome>& outcomes, const Run& run,
                   const Thresholds& thresholds) {
   for (const Declaration& declared : run.declarations) {
@@ -22,7 +28,7 @@ void add_outcomes(Gpu& gpu, const std::vector<Outcome>& outcomes, const Run& run
         continue;
       }
       Gpu judged = judge_outcome(outcome, gpu.name, run, thresholds);
-      if (!worst || judged.tests.front().verdict > worst->tests.front().verdict) {
+      if (!worst || rank_of(judged.tests.front()) > rank_of(worst->tests.front())) {
         worst = std::move(judged);
       }
     }
@@ -74,6 +80,7 @@ Run merge_run(const Tree& tree, const RunDirectory& directory) {
   Run run = load_run(directory.path());
   if (exit_code(run) != ExitCode::bad_input) {
     add_results(run, tree, directory);
+    add_events_since(directory.load_events(), probe_events(tree), run);
   }
   if (const std::optional<std::string> note = directory.take_note()) {
     run.problems.push_back({.cause = "An entry could not keep its results: " + *note});

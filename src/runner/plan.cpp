@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <random>
+#include <sstream>
 
 #include "base/environment.hpp"
 #include "base/errors.hpp"
@@ -39,6 +40,21 @@ std::string set_variable(const char* name, const std::string& value) {
   return fmt::format("set(ENV{{{}}} {})\n", name, literal(value));
 }
 
+// ctest runs the tests in another directory, where a relative one would find the installed
+// libraries.
+std::string library_path() {
+  std::vector<std::string> directories;
+  std::istringstream list(variable("LD_LIBRARY_PATH"));
+  for (std::string directory; std::getline(list, directory, ':');) {
+    if (!directory.empty()) {
+      directories.push_back(directory.starts_with('/') || directory.starts_with('$')
+                                ? directory
+                                : as_typed(directory).string());
+    }
+  }
+  return fmt::format("{}", fmt::join(directories, ":"));
+}
+
 std::string run_variables(const fs::path& results) {
   const std::string id = new_run_id();
   const std::string out = variable("CUCONFORM_OUT");
@@ -50,6 +66,7 @@ std::string run_variables(const fs::path& results) {
          set_variable(RunDirectory::path_variable,
                       as_typed(out.empty() ? results / id : fs::path(out))) +
          set_variable(RunDirectory::note_variable, fs::current_path() / "Testing/Temporary" / id) +
+         set_variable("LD_LIBRARY_PATH", library_path()) +
          set_variable("CUCONFORM_THRESHOLDS", fmt::format("{}", fmt::join(thresholds, ":")));
 }
 
@@ -74,16 +91,21 @@ std::string plan_run(const Tree& tree, const fs::path& results) {
                          literal(gpu.uuid.empty() ? "none" : gpu.uuid)),
              fmt::format("FIXTURES_REQUIRED node FIXTURES_SETUP gpu{}", gpu.index));
   }
-  for (const Entry& entry : entries_of(load_manifest(tree))) {
+  const auto add_entry = [&](const std::string& name, const std::vector<std::string>& labels,
+                             bool exclusive) {
     for (const Gpu& gpu : gpus) {
-      add_test(fmt::format("{}@gpu{}", entry.name, gpu.index),
-               fmt::format("supervise {} {}", gpu.index, literal(entry.name)),
+      add_test(fmt::format("{}@gpu{}", name, gpu.index),
+               fmt::format("supervise {} {}", gpu.index, literal(name)),
                fmt::format(R"(FIXTURES_REQUIRED "node;gpu{0}" RESOURCE_LOCK gpu{0} LABELS "{1}" )"
                            "RUN_SERIAL {2} SKIP_RETURN_CODE {3}",
-                           gpu.index, fmt::join(entry.labels(), ";"), entry.exclusive(),
+                           gpu.index, fmt::join(labels, ";"), exclusive,
                            static_cast<int>(ExitCode::skipped)));
     }
+  };
+  for (const Entry& entry : entries_of(load_manifest(tree))) {
+    add_entry(entry.name, entry.labels(), entry.exclusive());
   }
+  add_entry(disruptive_entry, {disruptive_label}, false);
   return code;
 }
 

@@ -3,12 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <future>
 
 #include "base/environment.hpp"
 #include "record/status.hpp"
 #include "record/store.hpp"
+#include "runner/launch.hpp"
 #include "runner/probe.hpp"
-#include "runner/supervisor.hpp"
 #include "verdict/judge.hpp"
 #include "verdict/thresholds.hpp"
 
@@ -23,7 +24,9 @@ void print(const std::vector<Problem>& problems) {
 
 Run first_record(const Tree& tree, const RunDirectory& directory) {
   const std::string started = utc_now("%Y-%m-%dT%H:%M:%SZ");
+  std::future<Run> events = std::async(std::launch::async, probe_events, tree);
   Run run = probe_node(tree);
+  directory.save_events(events.get());
   run.version = version();
   run.id = directory.id();
   run.started = started;

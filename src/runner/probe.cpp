@@ -58,14 +58,14 @@ class Inquiry {
  private:
   Ending ask(const Command& command) {
     const double start = steady_seconds();
-    const auto overdue = [&] {
+    const auto overdue = [&](pid_t) {
       const double waited = steady_seconds() - start;
       if (waited > slow_seconds && on_slow_start_) {
         std::exchange(on_slow_start_, {})(machine_from_files(), deadline());
       }
       return (fixed_seconds_ > 0 || waited > base_seconds_) && waited > deadline();
     };
-    return run_process(command, overdue, [](std::string_view) {});
+    return run_process(command, overdue);
   }
 
   // Asked for only once the probe is slow or silent.
@@ -134,6 +134,15 @@ Run probe_node(const Tree& tree) { return Inquiry(tree, run_seconds).about_node(
 
 Gpu probe_gpu(const Tree& tree, const Gpu& listed) {
   return Inquiry(tree, run_seconds).about_gpu(listed);
+}
+
+Run probe_events(const Tree& tree) {
+  const auto ask = [&](const char* question) {
+    const Ending ending = run_process({{tree.probe(), question}},
+                                      seconds_variable(deadline_variable, doctor_seconds));
+    return ending.succeeded() ? from_json_text<Run>(ending.output, tree.probe().string()) : Run();
+  };
+  return {.xids = ask("xids").xids, .gpus = ask("ecc").gpus};
 }
 
 Run probe_everything(const Tree& tree, const SlowStart& on_slow_start) {

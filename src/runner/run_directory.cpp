@@ -87,6 +87,14 @@ fs::path RunDirectory::gpu_directory(int index) const {
   return journals() / fmt::format("gpu{}", index);
 }
 
+void RunDirectory::save_events(const Run& answer) const {
+  write_file(journals() / "events", to_json_text(answer), IfExists::replace);
+}
+
+Run RunDirectory::load_events() const {
+  return fs::exists(journals() / "events") ? load<Run>(journals() / "events") : Run();
+}
+
 void RunDirectory::save_gpu(const Gpu& gpu) const {
   fs::create_directories(gpu_directory(gpu.index));
   write_file(gpu_directory(gpu.index) / "gpu.json", to_json_text(gpu), IfExists::replace);

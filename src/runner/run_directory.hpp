@@ -34,6 +34,10 @@ class RunDirectory {
   void leave_note(const std::string& text) const;
   std::optional<std::string> take_note() const;
 
+  // The answer of probe_events() when the run began. Empty if none was saved.
+  void save_events(const Run& answer) const;
+  Run load_events() const;
+
   // What a GPU's preflight found, or a later probe.
   void save_gpu(const Gpu& gpu) const;
   std::optional<Gpu> load_gpu(int index) const;

@@ -10,10 +10,6 @@
 
 namespace cuconform {
 
-// The declared one, or CUCONFORM_TEST_SECONDS; for a soak test, plus the soak's duration. Throws
-// InputError if a variable is no duration.
-double deadline_seconds(const Declaration& test);
-
 // Saves the outcomes in the run directory, and returns the entry's exit status.
 ExitCode supervise(const Tree& tree, const RunDirectory& directory, int gpu_index,
                    const std::string& entry_name);

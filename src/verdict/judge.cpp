@@ -4,19 +4,23 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 #include <utility>
 
 #include "metrics/catalogue.hpp"
 #include "metrics/estimate.hpp"
 #include "metrics/interference.hpp"
+#include "record/failures.hpp"
 #include "record/status.hpp"
 #include "verdict/coverage.hpp"
+#include "verdict/fault_tally.hpp"
 
 namespace cuconform {
 namespace {
 
 // Empty if the measurement is within the bound.
-std::string breach(const MetricResult& metric, const Measurement& measurement) {
+std::string breach(const MetricResult& metric, const std::optional<Bound>& held_to,
+                   const Measurement& measurement) {
   if (!measurement.fault.empty()) {
     return measurement.fault;
   }
@@ -28,10 +32,10 @@ std::string breach(const MetricResult& metric, const Measurement& measurement) {
   }
   const double value = *measurement.value;
   const auto shown = [&](double number) { return figure(number, metric.unit); };
-  if (!metric.bound) {
+  if (!held_to) {
     return fmt::format("{} has no bound in any threshold file", shown(value));
   }
-  const Bound& bound = *metric.bound;
+  const Bound& bound = *held_to;
   if (value <= 0) {
     return fmt::format("{} cannot be true: it is not above zero", shown(value));
   }
@@ -61,23 +65,31 @@ void judge(MetricResult& metric) {
   attempts.push_back(std::move(metric.measured));
   std::ranges::stable_sort(attempts, {}, &Measurement::attempt);
 
-  const auto is_broken = [&](const Measurement& it) { return !breach(metric, it).empty(); };
+  const auto is_broken = [&](const Measurement& it) {
+    return !breach(metric, metric.bound, it).empty();
+  };
+  const auto is_excused = [&](const Measurement& it) {
+    return metric.excused_to && breach(metric, metric.excused_to, it).empty();
+  };
   const auto is_disturbed = [&](const Measurement& it) {
     return !relevant_interference(metric, it).empty();
   };
   // Of those in bounds, an undisturbed one is the better figure for a later comparison.
   auto decisive = std::ranges::min_element(attempts, {}, [&](const Measurement& it) {
-    return std::pair(is_broken(it), is_disturbed(it));
+    return std::tuple(is_broken(it), is_broken(it) && !is_excused(it), is_disturbed(it));
   });
   metric.verdict = Verdict::pass;
-  if (is_broken(*decisive)) {
+  if (is_broken(*decisive) && is_excused(*decisive)) {
+    metric.verdict = Verdict::known_issue;
+    metric.reason = breach(metric, metric.bound, *decisive);
+  } else if (is_broken(*decisive)) {
     // To fail, every attempt must have been undisturbed. The one shown has the evidence.
     decisive = std::ranges::find_if(attempts, [&](const Measurement& it) {
       return (metric.bound || metric.informational) && is_disturbed(it);
     });
     metric.verdict = decisive == attempts.end() ? Verdict::fail : Verdict::inconclusive;
     decisive = std::min(decisive, attempts.end() - 1);
-    metric.reason = breach(metric, *decisive);
+    metric.reason = breach(metric, metric.bound, *decisive);
   }
   metric.measured = std::move(*decisive);
   attempts.erase(decisive);
@@ -88,7 +100,7 @@ Verdict own_verdict(const TestResult& test) {
   if (test.symptoms.empty()) {
     return test.unsupported.empty() ? Verdict::pass : Verdict::unsupported;
   }
-  if (test.known_issue && test.symptoms == std::vector{test.known_issue->symptom}) {
+  if (unexcused_failures_of(test).empty()) {
     return Verdict::known_issue;
   }
   // A tool that makes launches wait leaves no way to hold a stream.
@@ -103,17 +115,19 @@ void judge(Gpu& gpu, bool strict) {
     test.verdict = own_verdict(test);
   }
   gpu.verdict = gpu.problems.empty() ? Verdict::unsupported : Verdict::fail;
+  const auto count = [&](Verdict verdict) {
+    const Verdict of_known_issue = strict ? Verdict::fail : Verdict::pass;
+    gpu.verdict = std::max(gpu.verdict, verdict == Verdict::known_issue ? of_known_issue : verdict);
+  };
   for (MetricResult& metric : gpu.metrics) {
     judge(metric);
-    gpu.verdict = std::max(gpu.verdict, metric.verdict);
+    count(metric.verdict);
     if (TestResult* test = find_named(gpu.tests, metric.test)) {
       test->verdict = std::max(test->verdict, metric.verdict);
     }
   }
-  const Verdict known_issue_counts_as = strict ? Verdict::fail : Verdict::pass;
   for (const TestResult& test : gpu.tests) {
-    gpu.verdict = std::max(
-        gpu.verdict, test.verdict == Verdict::known_issue ? known_issue_counts_as : test.verdict);
+    count(test.verdict);
   }
 }
 
@@ -121,6 +135,7 @@ void judge(Run& run) {
   run.verdict = Verdict::pass;
   for (Gpu& gpu : run.gpus) {
     judge(gpu, run.strict);
+    tally_faults(gpu, run.declarations);
     run.verdict = std::max(run.verdict, gpu.verdict);
   }
   run.shortfalls = shortfalls_of(run);

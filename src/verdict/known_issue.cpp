@@ -1,38 +1,33 @@
 #include "verdict/known_issue.hpp"
 
 #include <algorithm>
-#include <charconv>
+
+#include "record/components.hpp"
+#include "record/failures.hpp"
 
 namespace cuconform {
 
-std::vector<int> parse_version(std::string_view text) {
-  std::vector<int> numbers;
-  const char* const end = text.data() + text.size();
-  for (const char* at = text.data();; ++at) {
-    const auto [next, error] = std::from_chars(at, end, numbers.emplace_back());
-    if (error != std::errc() || numbers.back() < 0 || (next != end && *next != '.')) {
-      return {};
-    }
-    if (next == end) {
-      return numbers;
-    }
-    at = next;
-  }
+std::optional<Listing::Release> KnownIssue::release_on(const Machine& machine) const {
+  const Version version = parse_version(version_of(machine, component));
+  return version.empty() ? std::nullopt : std::optional(releases.place_of(version));
 }
 
-bool KnownIssue::concerns(const TestResult& result, const Machine& machine) const {
-  std::vector<int> version =
-      parse_version(component == "driver"    ? machine.driver
-                    : component == "runtime" ? machine.runtime
-                                             : fact_in(machine.components, component));
-  if (result.name != test || version.empty() || version < from) {
-    return false;
-  }
-  if (result.symptoms.empty()) {
-    return result.unsupported.empty();
-  }
-  version.resize(std::min(version.size(), through.size()));
-  return version <= through && result.symptoms == std::vector{entry.symptom};
+bool KnownIssue::is_expected_on(const Machine& machine) const {
+  return release_on(machine) == Listing::Release::affected;
+}
+
+bool KnownIssue::lists(const std::string& test) const {
+  return std::ranges::count(tests, test) > 0;
+}
+
+bool KnownIssue::claims(const Terms& terms) const {
+  return std::ranges::any_of(cases, [&](const CasePattern& it) { return it.matches(terms); });
+}
+
+bool KnownIssue::describes(const FailedCase& failure) const {
+  return std::ranges::count(symptoms, of_one_test
+                                          ? failure.symptom
+                                          : symptom_with_call(failure.symptom, failure.stop)) > 0;
 }
 
 }  // namespace cuconform

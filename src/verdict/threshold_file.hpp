@@ -25,6 +25,8 @@ struct ThresholdFile {
   std::optional<GpuCount> gpu_count;
   std::map<std::string, Bound> bounds;
   std::vector<KnownIssue> known_issues;
+  // By component: those that its known issues were tried on.
+  std::map<std::string, std::vector<std::string>> releases;
 };
 
 // These two throw InputError.

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "base/errors.hpp"
+#include "verdict/excuses.hpp"
 
 namespace cuconform {
 namespace fs = std::filesystem;
@@ -25,21 +26,33 @@ void require_subjects(const ThresholdFile& file, const Run& run) {
                                  file.gpu_line, file.gpu, fmt::join(models, ", ")));
   }
   for (const KnownIssue& issue : file.known_issues) {
-    if (!run.declarations.empty() && find_named(run.declarations, issue.test) == nullptr) {
-      throw InputError(fmt::format("{}:{}: unknown test '{:.120}'; `cuconform list` shows them all",
-                                   file.name, issue.entry.line, issue.test));
+    for (const std::string& test : issue.tests) {
+      if (!run.declarations.empty() && find_named(run.declarations, test) == nullptr) {
+        throw InputError(
+            fmt::format("{}:{}: unknown test '{:.120}'; `cuconform list` shows them all", file.name,
+                        issue.line, test));
+      }
     }
   }
 }
 
+bool is_for(const ThresholdFile& file, const std::string& model) {
+  return file.gpu.empty() || file.gpu == model;
+}
+
 }  // namespace
+
+ThresholdFile shipped_known_issues(const Tree& tree) {
+  return load_threshold_file(tree.thresholds() / "known-issues.yaml",
+                             "thresholds/known-issues.yaml");
+}
 
 Thresholds Thresholds::load(const Tree& tree, const std::vector<fs::path>& user_files) {
   const auto shipped = [&](const fs::path& name) {
     return load_threshold_file(tree.thresholds() / name, "thresholds" / name);
   };
   Thresholds all;
-  all.files_ = {shipped("default.yaml"), shipped("known-issues.yaml")};
+  all.files_ = {shipped("default.yaml"), shipped_known_issues(tree)};
   for (const fs::path& path :
        std::set<fs::path>(fs::directory_iterator(tree.thresholds()), fs::directory_iterator())) {
     if (path.extension() == ".yaml") {
@@ -64,7 +77,7 @@ Thresholds Thresholds::load(const std::vector<fs::path>& user_files) {
 void Thresholds::apply(Gpu& gpu, const Machine& machine) const {
   for (std::size_t layer = 0; layer < files_.size(); ++layer) {
     const ThresholdFile& file = files_[layer];
-    if (!file.gpu.empty() && file.gpu != gpu.name) {
+    if (!is_for(file, gpu.name)) {
       continue;
     }
     std::erase(gpu.thresholds, file.name);
@@ -75,13 +88,22 @@ void Thresholds::apply(Gpu& gpu, const Machine& machine) const {
         metric.bound = bound->second;
       }
     }
+  }
+  apply_known_issues(known_issues(gpu.name), machine, gpu);
+}
+
+std::vector<KnownIssue> Thresholds::known_issues(const std::string& model) const {
+  std::vector<KnownIssue> issues;
+  for (const ThresholdFile& file : files_) {
     for (const KnownIssue& issue : file.known_issues) {
-      if (TestResult* test = find_named(gpu.tests, issue.test);
-          test != nullptr && issue.concerns(*test, machine)) {
-        test->known_issue = issue.entry;
+      if (is_for(file, model)) {
+        std::erase_if(
+            issues, [&](const KnownIssue& it) { return !issue.of_one_test && it.id == issue.id; });
+        issues.push_back(issue);
       }
     }
   }
+  return issues;
 }
 
 void Thresholds::apply(Run& run) const {

@@ -10,6 +10,8 @@
 
 namespace cuconform {
 
+ThresholdFile shipped_known_issues(const Tree& tree);
+
 class Thresholds {
  public:
   // The generic envelope, the known issues and the model files, then the user's.
@@ -23,6 +25,9 @@ class Thresholds {
 
   // To every GPU. Throws InputError if a user's file names a model or a test that the run lacks.
   void apply(Run& run) const;
+
+  // Those that hold for that model of GPU. One replaces an earlier one of its id.
+  std::vector<KnownIssue> known_issues(const std::string& model) const;
 
  private:
   std::vector<ThresholdFile> files_;

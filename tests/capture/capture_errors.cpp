@@ -14,7 +14,7 @@ struct StreamCall {
 };
 
 constexpr std::array<StreamCall, 3> synchronising_calls{
-    {{"cudaDeviceSynchronize", [](cudaStream_t) { return cudaDeviceSynchronize(); }},
+    {{"cudaDeviceSynchronize", [](cudaStream_t) { return CUDA_CALL(cudaDeviceSynchronize()); }},
      {"cudaStreamSynchronize", cudaStreamSynchronize},
      {"cudaStreamQuery", cudaStreamQuery}}};
 
@@ -165,11 +165,11 @@ void spoil_body_and_end(const StreamCall& call, cudaStreamCaptureMode mode, EndF
   // Only the body is sure to be spoiled. No graph is destroyed, as the parent's may have lost it.
   cudaGraph_t graph{};
   if (first == EndFirst::parent) {
-    cudaStreamEndCapture(parent.get(), &graph);
+    CUDA_CALL(cudaStreamEndCapture(parent.get(), &graph));
   }
   EXPECT_FAILS(cudaStreamEndCapture(body.get(), &graph));
   if (first == EndFirst::body) {
-    cudaStreamEndCapture(parent.get(), &graph);
+    CUDA_CALL(cudaStreamEndCapture(parent.get(), &graph));
     cudaGetLastError();
   }
   expect_usable(parent, log);

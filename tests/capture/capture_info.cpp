@@ -1,9 +1,9 @@
 #include <set>
 #include <vector>
 
+#include "fixtures/cuda/compat.hpp"
 #include "fixtures/cuda/topology.hpp"
 #include "fixtures/gtest/gpu_test.hpp"
-#include "kernels/versions.hpp"
 #include "tests/capture/capturing.hpp"
 #include "tests/capture/conditional_body.hpp"
 

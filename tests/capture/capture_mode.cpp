@@ -17,7 +17,7 @@ cudaError_t malloc_during_capture(cudaStreamCaptureMode mode, OtherThread* calle
   std::optional<Allocation> allocation;
   const auto allocate = [&] {
     void* memory = nullptr;
-    const cudaError_t status = cudaMalloc(&memory, 256);
+    const cudaError_t status = CUDA_CALL(cudaMalloc(&memory, 256));
     allocation.emplace(status == cudaSuccess ? memory : nullptr);
     cudaGetLastError();
     return status;

@@ -128,18 +128,23 @@ struct IllegalCall {
 
 constexpr std::array<IllegalCall, 9> illegal_calls{
     {{"stream_synchronize",
-      [](const ForkedCapture&, cudaStream_t stream) { return cudaStreamSynchronize(stream); }},
+      [](const ForkedCapture&, cudaStream_t stream) {
+        return CUDA_CALL(cudaStreamSynchronize(stream));
+      }},
      {"stream_query",
-      [](const ForkedCapture&, cudaStream_t stream) { return cudaStreamQuery(stream); }},
+      [](const ForkedCapture&, cudaStream_t stream) { return CUDA_CALL(cudaStreamQuery(stream)); }},
      {"device_synchronize",
-      [](const ForkedCapture&, cudaStream_t) { return cudaDeviceSynchronize(); }},
-     {"event_synchronize", [](const ForkedCapture& forked,
-                              cudaStream_t) { return cudaEventSynchronize(forked.event->get()); }},
+      [](const ForkedCapture&, cudaStream_t) { return CUDA_CALL(cudaDeviceSynchronize()); }},
+     {"event_synchronize",
+      [](const ForkedCapture& forked, cudaStream_t) {
+        return CUDA_CALL(cudaEventSynchronize(forked.event->get()));
+      }},
      {"event_query", [](const ForkedCapture& forked,
-                        cudaStream_t) { return cudaEventQuery(forked.event->get()); }},
+                        cudaStream_t) { return CUDA_CALL(cudaEventQuery(forked.event->get())); }},
      {"callback",
       [](const ForkedCapture&, cudaStream_t stream) {
-        return cudaStreamAddCallback(stream, [](cudaStream_t, cudaError_t, void*) {}, nullptr, 0);
+        return CUDA_CALL(
+            cudaStreamAddCallback(stream, [](cudaStream_t, cudaError_t, void*) {}, nullptr, 0));
       }},
      {"legacy_kernel",
       [](const ForkedCapture&, cudaStream_t) {
@@ -147,11 +152,11 @@ constexpr std::array<IllegalCall, 9> illegal_calls{
       }},
      {"blocking_copy",
       [](const ForkedCapture& forked, cudaStream_t) {
-        return cudaMemcpy(forked.stage.word.data(), forked.stage.log.data(),
-                          forked.stage.word.bytes(), cudaMemcpyHostToDevice);
+        return CUDA_CALL(cudaMemcpy(forked.stage.word.data(), forked.stage.log.data(),
+                                    forked.stage.word.bytes(), cudaMemcpyHostToDevice));
       }},
      {"second_begin", [](const ForkedCapture&, cudaStream_t stream) {
-        return cudaStreamBeginCapture(stream, cudaStreamCaptureModeRelaxed);
+        return CUDA_CALL(cudaStreamBeginCapture(stream, cudaStreamCaptureModeRelaxed));
       }}}};
 
 // `before_end` is what a program might do first as it unwinds.
@@ -198,8 +203,8 @@ CONFORMANCE_TEST(CaptureSweep, RecoversAfterForkIsDestroyed,
     SCOPED_TRACE(call.name);
     expect_recovery(call, [](ForkedCapture& forked) {
       // Either may report the spoiled capture.
-      cudaEventDestroy(forked.event->release());
-      cudaStreamDestroy(forked.fork->release());
+      CUDA_CALL(cudaEventDestroy(forked.event->release()));
+      CUDA_CALL(cudaStreamDestroy(forked.fork->release()));
       forked.fork.reset();
     });
   }

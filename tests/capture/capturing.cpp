@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "base/failure.hpp"
+#include "fixtures/cuda/compat.hpp"
 #include "fixtures/gtest/gpu_test.hpp"
-#include "kernels/versions.hpp"
 #include "record/record.hpp"
 
 namespace cuconform {
@@ -16,7 +16,7 @@ const char* name_of(cudaStreamCaptureMode mode) {
 
 CaptureEnd try_end_capture(cudaStream_t stream) {
   cudaGraph_t graph{};
-  const cudaError_t status = cudaStreamEndCapture(stream, &graph);
+  const cudaError_t status = CUDA_CALL(cudaStreamEndCapture(stream, &graph));
   cudaGetLastError();
   return {status, Graph(graph)};
 }
@@ -27,7 +27,7 @@ Capture::Capture(cudaStream_t stream, cudaStreamCaptureMode mode) : stream_(stre
 
 Capture::~Capture() {
   cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
-  if (cudaStreamIsCapturing(stream_, &status) == cudaSuccess &&
+  if (CUDA_CALL(cudaStreamIsCapturing(stream_, &status)) == cudaSuccess &&
       status != cudaStreamCaptureStatusNone) {
     try_end_capture(stream_);
   }

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "fixtures/cuda/check.hpp"
-#include "kernels/versions.hpp"
+#include "fixtures/cuda/compat.hpp"
 #include "tests/capture/capturing.hpp"
 
 #if CUCONFORM_TOOLKIT_HAS(12, 4)

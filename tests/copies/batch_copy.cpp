@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <array>
 
+#include "fixtures/cuda/compat.hpp"
 #include "fixtures/cuda/ordering.hpp"
 #include "fixtures/gtest/gpu_test.hpp"
-#include "kernels/versions.hpp"
 #include "kernels/waiting.hpp"
 #include "tests/copies/exact_bytes.hpp"
 

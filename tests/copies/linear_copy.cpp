@@ -43,8 +43,8 @@ CONFORMANCE_TEST(LinearCopy, UnknownKindIsRefused,
   const DeviceBuffer<> target(source.size());
   const Stream stream;
   const auto copy = [&](int kind) {
-    return cudaMemcpyAsync(target.data(), source.data(), source.bytes(),
-                           static_cast<cudaMemcpyKind>(kind), stream.get());
+    return CUDA_CALL(cudaMemcpyAsync(target.data(), source.data(), source.bytes(),
+                                     static_cast<cudaMemcpyKind>(kind), stream.get()));
   };
   EXPECT_STATUS(copy(cudaMemcpyDefault + 3), cudaErrorInvalidMemcpyDirection);
   stream.synchronize();

@@ -13,7 +13,7 @@ constexpr std::size_t words = 100'003;
 template <typename Step>
 auto on_peer(Step step) {
   struct GoHome {
-    ~GoHome() { cudaSetDevice(home); }
+    ~GoHome() { CUDA_CALL(cudaSetDevice(home)); }
   };
   const GoHome go_home;
   CUDA_CHECK(cudaSetDevice(peer));
@@ -83,7 +83,7 @@ CONFORMANCE_TEST(PeerCopy, AccessIsTracked,
     stream.synchronize();
     EXPECT_SAME_ELEMENTS(seen.read(), pattern(words));
     EXPECT_STATUS(cudaDeviceEnablePeerAccess(peer, 0), cudaErrorPeerAccessAlreadyEnabled);
-    EXPECT_STATUS(on_peer([] { return cudaDeviceDisablePeerAccess(home); }),
+    EXPECT_STATUS(on_peer([] { return CUDA_CALL(cudaDeviceDisablePeerAccess(home)); }),
                   cudaErrorPeerAccessNotEnabled);
   });
   EXPECT_STATUS(cudaDeviceDisablePeerAccess(peer), cudaSuccess);

@@ -97,8 +97,8 @@ CONFORMANCE_TEST(
   const PinnedBuffer<> host(volume(array_extent));
   const Stream stream;
   const auto copy_rows = [&](std::size_t target_pitch, std::size_t source_pitch) {
-    return cudaMemcpy2DAsync(target.data(), target_pitch, source.data(), source_pitch, width,
-                             height, cudaMemcpyHostToDevice, stream.get());
+    return CUDA_CALL(cudaMemcpy2DAsync(target.data(), target_pitch, source.data(), source_pitch,
+                                       width, height, cudaMemcpyHostToDevice, stream.get()));
   };
   EXPECT_STATUS(copy_rows(width - 1, width), cudaErrorInvalidPitchValue);
   EXPECT_STATUS(copy_rows(width, width - 1), cudaErrorInvalidPitchValue);

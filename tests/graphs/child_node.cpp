@@ -1,5 +1,6 @@
 #include <array>
 
+#include "fixtures/cuda/compat.hpp"
 #include "fixtures/cuda/topology.hpp"
 #include "fixtures/gtest/gpu_test.hpp"
 #include "tests/graphs/node_counts.hpp"

@@ -219,9 +219,10 @@ CONFORMANCE_TEST(Conditional, RestrictsItsGraph,
 
   const DefaultedIf with_host(trail, 1, 2);
   const cudaHostNodeParams step = trail.host_step(3);
-  cudaError_t status = cudaGraphAddHostNode(&node, with_host.nest.bodies[0], nullptr, 0, &step);
+  cudaError_t status =
+      CUDA_CALL(cudaGraphAddHostNode(&node, with_host.nest.bodies[0], nullptr, 0, &step));
   if (status == cudaSuccess) {
-    status = cudaGraphInstantiate(&refused, with_host.graph.get(), 0);
+    status = CUDA_CALL(cudaGraphInstantiate(&refused, with_host.graph.get(), 0));
   }
   EXPECT_FAILS(status) << "a body with a host node was instantiated";
 #endif

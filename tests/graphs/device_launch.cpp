@@ -155,7 +155,8 @@ CONFORMANCE_TEST(DeviceLaunch, RefusesUnfitGraphs,
   const auto instantiate = [&](const Graph& graph, unsigned long long more_flags) {
     params = {.flags = cudaGraphInstantiateFlagDeviceLaunch | more_flags};
     cudaGraphExec_t exec{};
-    const cudaError_t status = cudaGraphInstantiateWithParams(&exec, graph.get(), &params);
+    const cudaError_t status =
+        CUDA_CALL(cudaGraphInstantiateWithParams(&exec, graph.get(), &params));
     const GraphExec owner{status == cudaSuccess ? exec : nullptr};
     return status;
   };

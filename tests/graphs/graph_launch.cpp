@@ -2,12 +2,12 @@
 #include <array>
 #include <vector>
 
+#include "fixtures/cuda/compat.hpp"
 #include "fixtures/cuda/ordering.hpp"
 #include "fixtures/cuda/topology.hpp"
 #include "fixtures/dags/dag_runner.hpp"
 #include "fixtures/dags/model/shapes.hpp"
 #include "fixtures/gtest/gpu_test.hpp"
-#include "kernels/versions.hpp"
 #include "tests/graphs/trail.hpp"
 #include "tests/graphs/waiting.hpp"
 

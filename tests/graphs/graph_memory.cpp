@@ -1,8 +1,8 @@
 #include <optional>
 #include <vector>
 
+#include "fixtures/cuda/compat.hpp"
 #include "fixtures/gtest/gpu_test.hpp"
-#include "kernels/versions.hpp"
 #include "tests/graphs/scratch_graph.hpp"
 
 namespace cuconform {

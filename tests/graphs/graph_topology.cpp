@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "base/files.hpp"
+#include "fixtures/cuda/compat.hpp"
 #include "fixtures/cuda/topology.hpp"
 #include "fixtures/gtest/gpu_test.hpp"
 #include "kernels/waiting.hpp"

@@ -174,7 +174,7 @@ CONFORMANCE_TEST(
 
   const Graph larger = captured_with_cluster(stream, report.data(), 4);
   cudaGraphExecUpdateResultInfo info{};
-  const cudaError_t status = cudaGraphExecUpdate(exec.get(), larger.get(), &info);
+  const cudaError_t status = CUDA_CALL(cudaGraphExecUpdate(exec.get(), larger.get(), &info));
   cudaGetLastError();
   report.poison();
   exec.run(stream);

@@ -76,7 +76,7 @@ CONFORMANCE_TEST(
   const auto add = [&](bool as_pointers, bool as_buffer) {
     const cudaKernelNodeParams params = arguments.params(as_pointers, as_buffer);
     cudaGraphNode_t node{};
-    return cudaGraphAddKernelNode(&node, graph.get(), nullptr, 0, &params);
+    return CUDA_CALL(cudaGraphAddKernelNode(&node, graph.get(), nullptr, 0, &params));
   };
   EXPECT_STATUS(add(true, true), cudaErrorInvalidValue);
   EXPECT_STATUS(add(true, false), cudaSuccess);

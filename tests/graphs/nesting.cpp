@@ -1,5 +1,7 @@
 #include "tests/graphs/nesting.hpp"
 
+#include "fixtures/cuda/compat.hpp"
+
 namespace cuconform {
 
 Nest add_child_nest(cudaGraph_t graph, const Nodes& after) {

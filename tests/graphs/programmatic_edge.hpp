@@ -1,7 +1,7 @@
 #pragma once
 
 #include "fixtures/cuda/check.hpp"
-#include "kernels/versions.hpp"
+#include "fixtures/cuda/compat.hpp"
 
 #if CUCONFORM_TOOLKIT_HAS(12, 4)
 namespace cuconform {

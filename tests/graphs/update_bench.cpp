@@ -145,20 +145,21 @@ cudaError_t UpdateBench::set_node(const GraphExec& exec, const WorkNodes& nodes,
   if (part == Part::kernel) {
     KernelCall call = kernel_call(work);
     const cudaKernelNodeParams kernel = call.params();
-    return cudaGraphExecKernelNodeSetParams(exec.get(), nodes.kernel, &kernel);
+    return CUDA_CALL(cudaGraphExecKernelNodeSetParams(exec.get(), nodes.kernel, &kernel));
   }
   if (part == Part::copy) {
-    return cudaGraphExecMemcpyNodeSetParams1D(
+    return CUDA_CALL(cudaGraphExecMemcpyNodeSetParams1D(
         exec.get(), nodes.copy, copy_target(work), copy_source(work),
-        work.copy_words * sizeof(std::uint32_t), cudaMemcpyDefault);
+        work.copy_words * sizeof(std::uint32_t), cudaMemcpyDefault));
   }
   if (part == Part::fill) {
     const cudaMemsetParams fill = fill_params(work);
-    return cudaGraphExecMemsetNodeSetParams(exec.get(), nodes.fill, &fill);
+    return CUDA_CALL(cudaGraphExecMemsetNodeSetParams(exec.get(), nodes.fill, &fill));
   }
   const cudaHostNodeParams host = host_params(work);
-  return work.has_host_node ? cudaGraphExecHostNodeSetParams(exec.get(), nodes.host, &host)
-                            : cudaSuccess;
+  return work.has_host_node
+             ? CUDA_CALL(cudaGraphExecHostNodeSetParams(exec.get(), nodes.host, &host))
+             : cudaSuccess;
 }
 
 cudaError_t UpdateBench::set_nodes(const GraphExec& exec, const WorkNodes& nodes,

@@ -36,11 +36,11 @@ cudaError_t update(UpdateBench& bench, const Sweep& sweep, const GraphExec& exec
   }
   const PlacedWork replacement(bench, sweep.place, work);
   if (sweep.method == Method::by_node) {
-    return cudaGraphExecChildGraphNodeSetParams(exec.get(), original.child,
-                                                graph_inside(replacement.child));
+    return CUDA_CALL(cudaGraphExecChildGraphNodeSetParams(exec.get(), original.child,
+                                                          graph_inside(replacement.child)));
   }
   cudaGraphExecUpdateResultInfo info{};
-  return cudaGraphExecUpdate(exec.get(), replacement.graph.get(), &info);
+  return CUDA_CALL(cudaGraphExecUpdate(exec.get(), replacement.graph.get(), &info));
 }
 
 Change change_of(const char* name, Part part, void (*edit)(Work&), const Work& before = {}) {

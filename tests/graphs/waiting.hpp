@@ -11,7 +11,7 @@ namespace cuconform {
 // Waits for work that a faulty driver would never finish. Destroying the stream then hangs until
 // the supervisor steps in, but by that time the failure has named the case.
 inline testing::AssertionResult drains(const Stream& stream) {
-  if (comes_true([&] { return is_done(cudaStreamQuery(stream.get())); })) {
+  if (comes_true([&] { return is_done(CUDA_CALL(cudaStreamQuery(stream.get()))); })) {
     return testing::AssertionSuccess();
   }
   name_next_failure(symptom::timeout);

@@ -17,7 +17,7 @@ gtest_discover_tests(host_tests TEST_PREFIX host. DISCOVERY_TIMEOUT 60
 
 add_executable(stand_in_suite programs/stand_in_suite.cpp)
 target_link_libraries(stand_in_suite PRIVATE cuconform_sweep)
-target_compile_definitions(stand_in_suite PRIVATE CUCONFORM_AREA="graphs")
+target_compile_definitions(stand_in_suite PRIVATE CUCONFORM_AREA="graphs" CUCONFORM_LIBRARY="")
 add_dependencies(host_tests stand_in_suite)
 target_compile_definitions(host_tests PRIVATE CUCONFORM_CTEST="${CMAKE_CTEST_COMMAND}")
 

@@ -6,7 +6,7 @@
 #include "metrics/catalogue.hpp"
 #include "record/store.hpp"
 #include "tests/host/support/scratch.hpp"
-#include "verdict/threshold_file.hpp"
+#include "verdict/thresholds.hpp"
 
 namespace cuconform {
 namespace {
@@ -14,6 +14,11 @@ namespace {
 TEST(Catalogue, DocsListTheMetricsAsDeclared) {
   EXPECT_THAT(contents_of(source_directory / "docs/metrics.md"),
               testing::EndsWith(run_cuconform({"list", "metrics", "--format", "markdown"}).output));
+}
+
+TEST(Catalogue, DocsListTheFaultsAsShipped) {
+  EXPECT_THAT(contents_of(source_directory / "docs/faults.md"),
+              testing::HasSubstr(run_cuconform({"list", "faults", "--format", "markdown"}).output));
 }
 
 class Manifest : public testing::Test {
@@ -66,9 +71,11 @@ TEST_F(Manifest, EachTestHasOneNameAPromiseAndItsSource) {
 }
 
 TEST_F(Manifest, EachKnownIssueNamesATest) {
-  for (const KnownIssue& issue :
-       load_threshold_file(tree.thresholds() / "known-issues.yaml", "").known_issues) {
-    EXPECT_NE(find_named(tests, issue.test), nullptr) << issue.test;
+  const ThresholdFile file = shipped_known_issues(tree);
+  for (const KnownIssue& issue : file.known_issues) {
+    for (const std::string& test : issue.tests) {
+      EXPECT_NE(find_named(tests, test), nullptr) << test;
+    }
   }
 }
 

@@ -1,6 +1,8 @@
 // Replays the recorded runs. They are also the records of format 1 that must always open.
 #include <gmock/gmock.h>
 
+#include <nlohmann/json.hpp>
+
 #include "compare/calibrate.hpp"
 #include "compare/compare.hpp"
 #include "metrics/estimate.hpp"
@@ -29,7 +31,12 @@ TEST(Examples, OpenWholeAndPassTheShippedThresholds) {
   for (const char* name :
        {"h100/first", "h100/second", "slowdown/before", "drift/before", "drift/after"}) {
     cuconform::Run run = example(name);
-    EXPECT_EQ(to_json_text(run), contents_of(record_path(source_directory / "examples" / name)));
+    const nlohmann::json stored =
+        nlohmann::json::parse(contents_of(record_path(source_directory / "examples" / name)));
+    for (const nlohmann::json& change :
+         nlohmann::json::diff(stored, nlohmann::json::parse(to_json_text(run)))) {
+      EXPECT_EQ(change["op"], "add") << change;
+    }
     Thresholds::load({build_directory}, {}).apply(run);
     judge(run);
     EXPECT_EQ(run.verdict, Verdict::pass) << name;

@@ -42,14 +42,14 @@ TEST(ManyGpus, SuitesShareTheMachineAndTimingDoesNot) {
   EXPECT_TRUE(machine.latest().complete);
 
   const std::vector<Span> spans = spans_of(machine);
-  ASSERT_EQ(spans.size(), 8U * 7);
+  ASSERT_EQ(spans.size(), 8U * 8);
   int overlaps = 0;
   for (const Span& one : spans) {
     for (const Span& other : spans) {
       if (&one != &other && one.start < other.end && other.start < one.end) {
         ++overlaps;
         EXPECT_NE(one.devices, other.devices);
-        EXPECT_THAT(one.suite, testing::AnyOf("Plain", "Small", "Quick"));
+        EXPECT_THAT(one.suite, testing::AnyOf("Plain", "Small", "Quick", "Swept"));
       }
     }
   }

@@ -1,7 +1,8 @@
 // What the terminal says of a run, and of two.
 #include <gmock/gmock.h>
 
-#include "report/run/overview.hpp"
+#include "record/failures.hpp"
+#include "report/format/faults.hpp"
 #include "tests/host/support/records.hpp"
 #include "tests/host/support/report_samples.hpp"
 #include "verdict/judge.hpp"
@@ -80,11 +81,12 @@ TEST_F(Summary, InconclusiveHasOnlyEvidenceThatMatters) {
 
 TEST_F(Summary, KnownIssueIsShownFixedOrStrictlyRed) {
   gpu().tests[0].known_issue = {"SIGSEGV", "It crashes", "a ticket", "known.yaml", 4};
-  EXPECT_THAT(summary(), says("PASS", "Fixed issue", "It crashes"));
+  EXPECT_THAT(summary(), says("PASS", "1 fixed", "It crashes"));
   gpu().tests[0].symptoms = {"SIGSEGV"};
   EXPECT_THAT(summary(), says("PASS", "1 known issue", "It crashes"));
   judge(run);
-  EXPECT_THAT(known_issue_fields(run).at(0).text, says("Suite.Works", "known.yaml:4", "a ticket"));
+  EXPECT_THAT(fault_fields(faults_of(run)).at(0).text,
+              says("Suite.Works", "known.yaml:4", "a ticket"));
   run.strict = true;
   EXPECT_THAT(summary(), says("FAIL  Suite.Works", "in a strict run"));
 }
@@ -131,8 +133,9 @@ TEST_F(Summary, ChangesGoFromFactsToTestsToMetrics) {
   gpu().metrics[2].measured.value = 27;
   const std::string text = changes();
   std::size_t at = 0;
-  for (const char* part : {"FAIL  1 test and 1 metric got worse", "580.178.04 -> 590.44.01",
-                           "pass -> fail", "-50.0%", "regression", "-25.0%", "improved"}) {
+  for (const char* part :
+       {"FAIL  1 new fault; 1 test and 1 metric got worse", "580.178.04 -> 590.44.01",
+        "Suite.Works", "-50.0%", "regression", "-25.0%", "improved"}) {
     at = text.find(part, at);
     ASSERT_NE(at, std::string::npos) << part << '\n' << text;
   }

@@ -97,13 +97,10 @@ TEST_F(RunCommand, ASignalEndsEverythingAndLeavesARedRecord) {
   environment["STAND_IN"] = "hang";
   const auto pid_in = [&](const char* file) { return std::stoi(contents_of(scratch / file)); };
   bool sent = false;
-  const Ending ending = run_process(
-      command({}),
-      [&] {
-        sent = sent || (fs::exists(scratch / "hanging") && ::kill(pid_in("pid"), SIGTERM) == 0);
-        return false;
-      },
-      [](std::string_view) {});
+  const Ending ending = run_process(command({}), [&](pid_t) {
+    sent = sent || (fs::exists(scratch / "hanging") && ::kill(pid_in("pid"), SIGTERM) == 0);
+    return false;
+  });
   EXPECT_EQ(ending.symptom(), "SIGTERM");
   EXPECT_NE(::kill(pid_in("hanging"), 0), 0);
   EXPECT_EQ(latest().verdict, Verdict::fail);

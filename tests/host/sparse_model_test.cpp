@@ -181,10 +181,11 @@ const Platform hopper{.library = version::cuda_13_0_1, .capability = 90};
 
 void expect_definitions_hold(const Space& space, std::uint32_t seed) {
   const auto documented = [&](const Point& point) {
-    return is_documented(space.at(point), hopper);
+    return is_documented(case_at(space, point), hopper);
   };
-  for (const Point& point : cover(space.extents(), Coverage::each_choice, documented, seed)) {
-    const Case each = space.at(point);
+  for (const Point& point :
+       sweep::cover(space.extents(), Coverage::each_choice, documented, seed)) {
+    const Case each = case_at(space, point);
     const Problem problem = make_problem(each, static_cast<int>(seed % 2));
     for (int batch = 0; batch < each.batch.count; ++batch) {
       EXPECT_TRUE(obeys_definition(each, problem, batch)) << space.describe(point);
@@ -195,17 +196,17 @@ void expect_definitions_hold(const Space& space, std::uint32_t seed) {
 TEST(SparseModel, ObeysTheDefinitionOfEachRoutine) {
   for (const Space& space : catalogue()) {
     for (std::uint32_t seed = 1; seed <= 3; ++seed) {
-      expect_definitions_hold(space.sized({{5, 3, 7}, {1, 1, 1}, {19, 4, 18}}), seed);
-      expect_definitions_hold(off_alignment(space).sized({{4, 2, 3}}), seed);
+      expect_definitions_hold(sized(space, {{5, 3, 7}, {1, 1, 1}, {19, 4, 18}}), seed);
+      expect_definitions_hold(sized(off_alignment(space), {{4, 2, 3}}), seed);
     }
-    expect_definitions_hold(space.sized({{0, 2, 3}, {2, 0, 3}, {2, 3, 0}}), 1);
+    expect_definitions_hold(sized(space, {{0, 2, 3}, {2, 0, 3}, {2, 3, 0}}), 1);
   }
 }
 
 TEST(SparseModel, LongSumsStayExactInSixteenBits) {
   for (const char* name : {"spmm_csr", "spmm_blocked_ell", "sddmm_bsr"}) {
     const Space space = space_named(name).only("types=bf16 pattern=long_row scalars=general");
-    expect_definitions_hold(space.first_of("block batch").sized({{3, 2, 5000}}), 1);
+    expect_definitions_hold(sized(space.first_of("block batch"), {{3, 2, 5000}}), 1);
   }
 }
 
@@ -224,7 +225,7 @@ TEST(SparseModel, EncodesAsTheHardwareDoes) {
 
 TEST(SparseModel, SeesACallThatDidNothingOrReadOldInputs) {
   for (const Space& space : catalogue()) {
-    const Case each = space.at(Point(space.axes.size()));
+    const Case each = case_at(space, Point(space.axes.size()));
     const Problem problem = make_problem(each);
     Image right = problem.after;
     Image untouched = problem.before;
@@ -261,7 +262,7 @@ TEST(SparseModel, ForgivesOrderOnlyWhereNoneIsPromised) {
 
 TEST(SparseSpace, ReadsBackWhatItDescribes) {
   const Space& space = space_named("spmm_coo");
-  const std::string text = space.describe(*ProductWalk(space.extents(), 1).next());
+  const std::string text = space.describe(*sweep::ProductWalk(space.extents(), 1).next());
   EXPECT_EQ(space.only(text).describe(Point(space.axes.size())), text);
   EXPECT_THROW(space.only("types=f128"), std::invalid_argument);
 }

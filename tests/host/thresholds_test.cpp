@@ -22,6 +22,11 @@ std::string with_issue(const std::string& fields) {
          "}\n";
 }
 
+std::string with_fault(const std::string& fields) {
+  return "format: 1\nknown_issues:\n- {id: i, summary: s, reference: r, component: driver, " +
+         fields + "}\n";
+}
+
 TEST(ThresholdFile, RefusesEachMistakeByLineAndCause) {
   const std::string copy = "copy.h2d.64MiB: ";
   const std::vector<std::pair<std::string, std::string>> cases{
@@ -57,6 +62,18 @@ TEST(ThresholdFile, RefusesEachMistakeByLineAndCause) {
       {with_issue("symptom: timeout, component: driver, from: r580, through: 580"),
        "not a version"},
       {with_issue("symptom: timeout, component: driver, from: 581, through: 580"), "later than"},
+      {with_fault("symptoms: [timeout]"), "f:3: this entry excuses nothing"},
+      {with_fault("tests: [A.B]"), "f:3: this entry has no 'symptoms'"},
+      {with_fault("tests: [], symptoms: [timeout]"), "f:3: 'tests' is an empty list"},
+      {with_fault("cases: [{}], symptoms: [timeout]"), "at least one axis"},
+      {with_fault("cases: [{n: {}}], symptoms: [timeout]"), "needs a 'min' or a 'max'"},
+      {with_fault("cases: [{n: {min: 3, max: 2}}], symptoms: [timeout]"), "in that order"},
+      {with_fault("tests: A.B, symptoms: timeout, disruptive: maybe"), "true or false"},
+      {with_fault("tests: A.B, symptoms: timeout, right_through: 580, fixed_in: 580.2"),
+       "not later than"},
+      {with_fault("tests: A.B, symptoms: timeout}\n- {id: i, summary: s, reference: r, component: "
+                  "driver, tests: A.C, symptoms: timeout"),
+       "f:4: the id 'i' is repeated"},
       {with_issue("symptom: not-run, component: driver, from: 1, through: 2"), "did not run"}};
   for (const auto& mistake : cases) {
     EXPECT_THAT([&] { parse_threshold_file(mistake.first, "f"); },
@@ -130,25 +147,6 @@ TEST(Thresholds, DefaultBoundsEveryMetric) {
   for (const Metric& metric : all_metrics()) {
     EXPECT_NE(file.bounds.contains(metric.name), metric.informational) << metric.name;
   }
-}
-
-TEST(KnownIssue, NeedsTheCaseTheSymptomAndTheVersion) {
-  const KnownIssue issue =
-      parse_threshold_file(
-          with_issue("symptom: SIGSEGV, component: driver, from: 570.10, through: 580"), "f")
-          .known_issues.at(0);
-  const TestResult crashed{.name = "Suite.Works", .symptoms = {"SIGSEGV"}};
-  EXPECT_TRUE(issue.concerns(crashed, {.driver = "570.10.1"}));
-  EXPECT_TRUE(issue.concerns(crashed, {.driver = "580.178.04"}));
-  for (const char* driver : {"570.9", "581.1", ""}) {
-    EXPECT_FALSE(issue.concerns(crashed, {.driver = driver, .components = {{"cusparse", "580"}}}))
-        << driver;
-  }
-  const Machine affected{.driver = "580.1"};
-  EXPECT_FALSE(issue.concerns({.name = "Suite.Works/more", .symptoms = {"SIGSEGV"}}, affected));
-  EXPECT_FALSE(
-      issue.concerns({.name = "Suite.Works", .symptoms = {"SIGSEGV", "timeout"}}, affected));
-  EXPECT_TRUE(issue.concerns({.name = "Suite.Works"}, {.driver = "590.1"})) << "it is fixed";
 }
 
 }  // namespace

@@ -101,7 +101,7 @@ void measure_events(Bench& bench) {
     bench.record("event.wait_call", time_per_call([&] {
                    CUDA_CHECK(cudaStreamWaitEvent(waiter.get(), event.get()));
                  }));
-    const cudaError_t while_held = cudaEventQuery(event.get());
+    const cudaError_t while_held = CUDA_CALL(cudaEventQuery(event.get()));
     latch.open();
     EXPECT_STATUS(while_held, cudaErrorNotReady);
     waiter.synchronize();

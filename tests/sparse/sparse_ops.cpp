@@ -6,10 +6,9 @@ namespace cuconform::sparse {
 namespace {
 
 // The routine, or its CSR form, under the promise that is particular to it.
-#define ROUTINE_AGREES(name, what, where, ...)                            \
-  CONFORMANCE_TEST(SparseOps, name, .promise = (what), .source = (where), \
-                   .deadline_seconds = sweep_deadline_seconds) {          \
-    expect_agreement(spaces_named({__VA_ARGS__}));                        \
+#define ROUTINE_AGREES(name, what, where, ...)                                             \
+  CONFORMANCE_TEST(SparseOps, name, .promise = (what), .source = (where), .sweep = true) { \
+    expect_agreement(spaces_named({__VA_ARGS__}));                                         \
   }
 
 ROUTINE_AGREES(SpvvAgrees, "The dot product agrees in each type, with x conjugated too",
@@ -43,8 +42,8 @@ ROUTINE_AGREES(CsrToCscAgrees, "The CSC form holds the same matrix, or only its 
 std::vector<Space> other_formats() {
   std::vector<Space> spaces = catalogue();
   std::erase_if(spaces, [](const Space& space) {
-    return space.fixed.format == Format::vector ||
-           (space.fixed.format == Format::csr && !space.name.ends_with("_alg3"));
+    return fixed_case(space).format == Format::vector ||
+           (fixed_case(space).format == Format::csr && !space.name.ends_with("_alg3"));
   });
   return spaces;
 }
@@ -53,9 +52,8 @@ CONFORMANCE_CASES(SparseOps, OtherFormsAgree, other_formats(),
                   .promise =
                       "Each routine agrees in each other format, and with each other "
                       "algorithm, that it lists",
-                  .source = "cuSPARSE manual: Generic API Functions",
-                  .deadline_seconds = sweep_deadline_seconds) {
-  NEEDS(lack_of(param));
+                  .source = "cuSPARSE manual: Generic API Functions", .sweep = true) {
+  NEEDS(lack_of(form_of(param)));
   expect_agreement({param});
 }
 

@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <array>
 
-#include "fixtures/sparse/model/axes.hpp"
 #include "fixtures/sparse/model/edges.hpp"
 #include "fixtures/sparse/operands.hpp"
 #include "tests/sparse/sweep.hpp"
@@ -13,13 +12,12 @@ CONFORMANCE_TEST(SparseUse, ExtremeShapesAgree,
                  .promise =
                      "SpMV and SpMM agree on tiny matrices, on empty rows and on a matrix "
                      "of over 2^20 columns",
-                 .source = "cusparseSpMV, cusparseSpMM",
-                 .deadline_seconds = sweep_deadline_seconds) {
+                 .source = "cusparseSpMV, cusparseSpMM", .sweep = true) {
   std::vector<Space> spaces;
   for (const Space& space : spaces_named({"spmv_csr", "spmm_csr"}, "types=f32,f64")) {
-    spaces.push_back(space.sized({{1, 1, 1}, {1, 2, 3}, {2, 2, 3}, {3, 1, 2}, {3, 3, 1}}));
-    spaces.push_back(space.only("pattern=empty_rows,empty").sized({{40, 3, 5}, {3000, 3, 5}}));
-    spaces.push_back(space.plainest().sized({{2, 2, (1 << 20) + 1}}));
+    spaces.push_back(sized(space, {{1, 1, 1}, {1, 2, 3}, {2, 2, 3}, {3, 1, 2}, {3, 3, 1}}));
+    spaces.push_back(sized(space.only("pattern=empty_rows,empty"), {{40, 3, 5}, {3000, 3, 5}}));
+    spaces.push_back(sized(space.plainest(), {{2, 2, (1 << 20) + 1}}));
   }
   expect_agreement(spaces);
 }
@@ -28,14 +26,13 @@ CONFORMANCE_TEST(SparseUse, LayoutsAgree,
                  .promise =
                      "One-based or unsorted indices, padded matrices and vectors aligned "
                      "only to their elements change no result",
-                 .source = "cuSPARSE manual: Storage Formats; cusparseCreateDnMat",
-                 .deadline_seconds = sweep_deadline_seconds) {
+                 .source = "cuSPARSE manual: Storage Formats; cusparseCreateDnMat", .sweep = true) {
   // A row-major operand of one column has its padding between all its elements.
   std::vector<Space> spaces;
   const char* plain = "types=f32,f64 pattern=scattered again=no";
   for (const Space& space : spaces_named({"spmm_csr", "spmm_coo"}, plain)) {
-    spaces.push_back(space.only("padding=2,3 order_b=row order_c=row op_b=n batch=none")
-                         .sized({{10, 1, 10}, {10, 4, 10}, {1000, 1, 1000}}));
+    spaces.push_back(sized(space.only("padding=2,3 order_b=row order_c=row op_b=n batch=none"),
+                           {{10, 1, 10}, {10, 4, 10}, {1000, 1, 1000}}));
   }
   for (const Space& space : spaces_named({"spmv_csr", "spmv_coo"}, plain)) {
     spaces.push_back(off_alignment(space).only("shifted=B,C"));
@@ -47,13 +44,13 @@ CONFORMANCE_TEST(SparseUse, DeviceScalarsAreReadLate,
                  .promise =
                      "In device pointer mode, alpha and beta are what an earlier kernel of "
                      "the stream or graph wrote",
-                 .source = "cuSPARSE manual: Scalar Parameters",
-                 .deadline_seconds = sweep_deadline_seconds) {
+                 .source = "cuSPARSE manual: Scalar Parameters", .sweep = true) {
   std::vector<Space> spaces =
       spaces_named({"axpby", "spmv_csr", "spmv_coo", "spmm_csr", "spmm_coo", "sddmm_csr"},
                    "types=f32,c64 again=yes");
   for (Space& space : spaces) {
-    space = space.with(axes_named("pointers").front()).only("pointers=late");
+    space = space.with(vocabulary().axes("pointers").front()).only("pointers=late");
+    space.routes.emplace_back("held");
   }
   expect_agreement(spaces, Coverage::each_choice);
 }
@@ -61,7 +58,7 @@ CONFORMANCE_TEST(SparseUse, DeviceScalarsAreReadLate,
 CONFORMANCE_TEST(
     SparseUse, PreprocessAllowsNewValues,
     .promise = "After preprocessing, new scalars, vectors and matrix values still agree",
-    .source = "cusparseSpMV", .deadline_seconds = sweep_deadline_seconds) {
+    .source = "cusparseSpMV", .sweep = true) {
   NEEDS(lack_of({.since = version::cuda_12_4}));
   expect_agreement(spaces_named({"spmv_csr", "spmv_csc"},
                                 "types=f32,c64 preprocess=yes again=yes pointers=device"));
@@ -71,12 +68,11 @@ CONFORMANCE_TEST(
 std::vector<Space> on_fractions(const std::vector<const char*>& names, const char* choices = "") {
   std::vector<Space> spaces = spaces_named(names, choices);
   for (Space& space : spaces) {
-    space = space.only("types=f32,f64 pattern=scattered,long_row")
-                .first_of(
-                    "index base sorted block op_a op_b padding batch scalars pointers "
-                    "unit_diagonal dirty_workspace again")
-                .sized({{1500, 4, 100}, {6, 4, 6000}});
-    space.fixed.fractions = true;
+    space = sized(space.only("types=f32,f64 pattern=scattered,long_row")
+                      .first_of("index base sorted block op_a op_b padding batch scalars pointers "
+                                "unit_diagonal dirty_workspace again"),
+                  {{1500, 4, 100}, {6, 4, 6000}});
+    space.fixed.push_back({"fractions", "yes"});
   }
   return spaces;
 }
@@ -85,21 +81,22 @@ CONFORMANCE_TEST(SparseUse, DeterministicRepeatsBits,
                  .promise =
                      "Deterministic algorithms repeat bit for bit on random reals in the "
                      "same buffers",
-                 .source = "cuSPARSE manual: Result Reproducibility",
-                 .deadline_seconds = sweep_deadline_seconds) {
+                 .source = "cuSPARSE manual: Result Reproducibility", .sweep = true) {
+  std::vector<Space> all;
   for (const auto& spaces :
        {on_fractions({"spmv_csr", "spmv_coo", "spmm_coo"}, "algorithm=2"),
         on_fractions({"spvv", "spmv_sliced_ell", "spmv_bsr", "spmm_bsr"}),
         on_fractions({"sddmm_csr", "spsv_csr", "spsm_csr", "spgemm_csr"}, "algorithm=0,1")}) {
-    expect_agreement(spaces);
+    all.insert(all.end(), spaces.begin(), spaces.end());
   }
+  expect_agreement(all);
 }
 
 // Apart from the others because CUDA 13.0's release notes say that it does not hold there.
 CONFORMANCE_TEST(
     SparseUse, SpmmAlg3RepeatsBits,
     .promise = "SpMM's CSR_ALG3 repeats bit for bit on random reals in the same buffers",
-    .source = "cusparseSpMM", .deadline_seconds = sweep_deadline_seconds) {
+    .source = "cusparseSpMM", .sweep = true) {
   expect_agreement(on_fractions({"spmm_csr_alg3"}));
 }
 

@@ -28,7 +28,8 @@ unsigned long long id_of(cudaStream_t stream) {
 cudaError_t enqueue_step(const StepLog& log, std::uint32_t step, cudaStream_t stream) {
   std::uint32_t* state = log.data();
   std::array<void*, 2> arguments{&state, &step};
-  return cudaLaunchKernel(kernels::fold.address(), dim3(1), dim3(1), arguments.data(), 0, stream);
+  return CUDA_CALL(
+      cudaLaunchKernel(kernels::fold.address(), dim3(1), dim3(1), arguments.data(), 0, stream));
 }
 
 void expect_waits(const char* claim, cudaStream_t later, cudaStream_t earlier) {
@@ -83,7 +84,8 @@ CONFORMANCE_TEST(DefaultStream, PerThreadIsPrivate,
 
   const Latch latch(cudaStreamPerThread);
   EXPECT_STATUS(cudaStreamQuery(cudaStreamPerThread), cudaErrorNotReady);
-  EXPECT_STATUS(other.run([] { return cudaStreamQuery(cudaStreamPerThread); }), cudaSuccess);
+  EXPECT_STATUS(other.run([] { return CUDA_CALL(cudaStreamQuery(cudaStreamPerThread)); }),
+                cudaSuccess);
   latch.open();
 }
 
@@ -109,7 +111,7 @@ void expect_reaches_its_stream(const ZeroCall& call) {
   EXPECT_STATUS(call.issue(),
                 zero_should_be_per_thread() ? cudaSuccess : cudaErrorStreamCaptureImplicit);
   cudaGraph_t handle{};
-  const cudaError_t ended = cudaStreamEndCapture(cudaStreamPerThread, &handle);
+  const cudaError_t ended = CUDA_CALL(cudaStreamEndCapture(cudaStreamPerThread, &handle));
   cudaGetLastError();
   const Graph graph(handle);
   if (zero_should_be_per_thread()) {
@@ -135,11 +137,13 @@ CONFORMANCE_TEST(DefaultStream, ZeroFollowsCompileMode,
       {{"a kernel", [&] { return enqueue_step(log, 1, nullptr); }},
        {"a copy",
         [&] {
-          return cudaMemcpyAsync(word.data(), log.data(), word.bytes(), cudaMemcpyHostToDevice,
-                                 nullptr);
+          return CUDA_CALL(cudaMemcpyAsync(word.data(), log.data(), word.bytes(),
+                                           cudaMemcpyHostToDevice, nullptr));
         }},
-       {"a memset", [&] { return cudaMemsetAsync(word.data(), 0, word.bytes(), nullptr); }},
-       {"a host function", [] { return cudaLaunchHostFunc(nullptr, [](void*) {}, nullptr); }}}};
+       {"a memset",
+        [&] { return CUDA_CALL(cudaMemsetAsync(word.data(), 0, word.bytes(), nullptr)); }},
+       {"a host function",
+        [] { return CUDA_CALL(cudaLaunchHostFunc(nullptr, [](void*) {}, nullptr)); }}}};
   for (const ZeroCall& call : calls) {
     expect_reaches_its_stream(call);
   }
@@ -173,8 +177,8 @@ CONFORMANCE_TEST(DefaultStream, ZeroKeepsOrder,
   const Latch latch(stream_behind_zero());
   enqueue_all();
   EXPECT_STATUS(cudaStreamQuery(nullptr), cudaErrorNotReady);
-  EXPECT_FALSE(
-      comes_true([&] { return is_done(cudaEventQuery(event.get())); }, chance_to_overtake));
+  EXPECT_FALSE(comes_true([&] { return is_done(CUDA_CALL(cudaEventQuery(event.get()))); },
+                          chance_to_overtake));
   EXPECT_EQ(log.value(), StepLog::untouched);
   std::uint32_t result = poison_word;
   EXPECT_TRUE(waits_for(latch, [&] {

@@ -35,7 +35,7 @@ CONFORMANCE_TEST(
   EXPECT_STATUS(cudaEventQuery(event.get()), cudaSuccess);
   CUDA_CHECK(cudaStreamWaitEvent(stream.get(), event.get()));
   log.enqueue(stream.get(), 1);
-  ASSERT_TRUE(comes_true([&] { return is_done(cudaStreamQuery(stream.get())); }));
+  ASSERT_TRUE(comes_true([&] { return is_done(CUDA_CALL(cudaStreamQuery(stream.get()))); }));
   EXPECT_EQ(log.value(), StepLog::after({1}));
 
   const Latch latch(stream.get());
@@ -57,7 +57,7 @@ CONFORMANCE_TEST(
   const Latch after(stream.get());
   log.enqueue(stream.get(), 2);
 
-  const auto complete = [&] { return is_done(cudaEventQuery(event.get())); };
+  const auto complete = [&] { return is_done(CUDA_CALL(cudaEventQuery(event.get()))); };
   EXPECT_FALSE(comes_true(complete, chance_to_overtake));
   before.open();
   ASSERT_TRUE(comes_true(complete));

@@ -93,7 +93,7 @@ CONFORMANCE_TEST(
   log.enqueue(stream.get(), 1);
   EXPECT_STATUS(cudaStreamQuery(stream.get()), cudaErrorNotReady);
   latch.open();
-  ASSERT_TRUE(comes_true([&] { return is_done(cudaStreamQuery(stream.get())); }));
+  ASSERT_TRUE(comes_true([&] { return is_done(CUDA_CALL(cudaStreamQuery(stream.get()))); }));
   EXPECT_EQ(log.value(), StepLog::after({1}));
 }
 
@@ -114,7 +114,11 @@ CONFORMANCE_TEST(StreamOrder, SynchronizeWaitsForAll,
       const Latch latch(stream);
       log.enqueue(stream, 2);
       EXPECT_TRUE(waits_for(latch, [&] {
-        CUDA_CHECK(whole_device ? cudaDeviceSynchronize() : cudaStreamSynchronize(stream));
+        if (whole_device) {
+          CUDA_CHECK(cudaDeviceSynchronize());
+        } else {
+          CUDA_CHECK(cudaStreamSynchronize(stream));
+        }
         EXPECT_EQ(log.value(), StepLog::after({1, 2}));
       }));
     }

@@ -6,6 +6,7 @@
 #include "machine/census.hpp"
 #include "machine/devices.hpp"
 #include "machine/diagnosis.hpp"
+#include "machine/events.hpp"
 #include "machine/gpu_facts.hpp"
 #include "machine/host.hpp"
 #include "machine/loaded_libraries.hpp"
@@ -71,6 +72,20 @@ Run answer_node() {
   return run;
 }
 
+Run answer_xids() { return {.xids = logged_xids()}; }
+
+Run answer_ecc() {
+  Run run;
+  const unsigned count = nvml::ask<unsigned>("nvmlDeviceGetCount_v2").value_or(0);
+  for (unsigned index = 0; index < count; ++index) {
+    if (const auto device = nvml::ask<nvml::Device>("nvmlDeviceGetHandleByIndex_v2", index)) {
+      run.gpus.push_back(
+          {.pci_address = pci_address_of(*device), .ecc_errors = ecc_errors_of(*device)});
+    }
+  }
+  return run;
+}
+
 Gpu answer_gpu() {
   std::optional<Gpu> gpu;
   Problem problem;
@@ -100,11 +115,14 @@ Gpu answer_gpu() {
 
 int main(int argc, char** argv) try {
   using namespace cuconform;
-  const std::map<std::string, Run (*)()> about_the_node{
-      {"files", answer_files}, {"list", answer_list}, {"node", answer_node}};
+  const std::map<std::string, Run (*)()> about_the_node{{"files", answer_files},
+                                                        {"list", answer_list},
+                                                        {"node", answer_node},
+                                                        {"xids", answer_xids},
+                                                        {"ecc", answer_ecc}};
   const std::string question = argc == 2 ? argv[1] : "";
   if (question != "gpu" && !about_the_node.contains(question)) {
-    throw InputError("usage: cuconform-probe files|list|node|gpu");
+    throw InputError("usage: cuconform-probe files|list|node|xids|ecc|gpu");
   }
   fmt::print("{}", question == "gpu" ? to_json_text(answer_gpu())
                                      : to_json_text(about_the_node.at(question)()));

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "metrics/catalogue.hpp"
+#include "record/failures.hpp"
 #include "report/format/phrases.hpp"
 #include "report/format/text.hpp"
 #include "report/run/findings.hpp"
@@ -15,7 +16,7 @@ namespace cuconform {
 namespace {
 
 std::string describe_run(const Run& run) {
-  return joined({run.machine.hostname, run.started, prefixed("driver ", run.machine.driver)});
+  return joined({run.machine.hostname, run.started, describe_versions(run.machine)});
 }
 
 std::string count_of(const Comparison& result, Verdict verdict, std::string_view predicate) {
@@ -52,6 +53,7 @@ std::string Compared::headline() const {
            ? "CUDA cannot start in the later run"
            : if_any(problems().size(), "problem", " in the later run"),
        if_any(vanished, "GPU", " vanished"), if_any(new_and_red, "new GPU", " did not pass"),
+       if_any(std::ranges::count(faults(), Fault::State::is_new, &Fault::state), "new fault", ""),
        count_of(result, Verdict::fail, "got worse"),
        count_of(result, Verdict::inconclusive, "could not be compared"),
        if_any(improved, "metric", " improved")},
@@ -70,6 +72,14 @@ Fields Compared::overview() const {
       {"Filtered", describe_filter(before).empty()
                        ? ""
                        : "The earlier run was filtered, and only what it measured is compared"}};
+}
+
+std::vector<Fault> Compared::faults() const {
+  std::vector<Fault> all;
+  for (const GpuComparison& gpu : result.gpus) {
+    all.insert(all.end(), gpu.faults.begin(), gpu.faults.end());
+  }
+  return merged_faults(all);
 }
 
 Fields Compared::changed_facts() const {

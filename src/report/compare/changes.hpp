@@ -22,6 +22,9 @@ struct Compared {
   // Which runs they are, and what the verdict leaves unsaid.
   Fields overview() const;
 
+  // Those of all GPUs, each once.
+  std::vector<Fault> faults() const;
+
   // The versions and hardware that differ.
   Fields changed_facts() const;
 

@@ -7,6 +7,7 @@
 
 #include "metrics/catalogue.hpp"
 #include "report/format/bars.hpp"
+#include "report/format/faults.hpp"
 #include "report/format/html.hpp"
 #include "report/format/phrases.hpp"
 #include "report/format/text.hpp"
@@ -109,6 +110,8 @@ std::string changes_page(const Compared& compared) {
   std::string html =
       html_banner(verdict, subject, compared.headline()) +
       html_box(html_fields(compared.overview())) +
+      html_section("faults", "Faults",
+                   html_note(count_faults(compared.faults())) + faults_html(compared.faults())) +
       html_section("changed", "What changed", html_box(html_fields(compared.changed_facts()))) +
       html_section("problems", "Problems of the later run", problems);
   for (const GpuComparison& gpu : compared.result.gpus) {

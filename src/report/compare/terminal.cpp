@@ -4,8 +4,10 @@
 
 #include <algorithm>
 
+#include "report/format/faults.hpp"
 #include "report/format/phrases.hpp"
 #include "report/format/text.hpp"
+#include "report/run/findings.hpp"
 
 namespace cuconform {
 namespace {
@@ -23,7 +25,7 @@ void show_tests(Screen& screen, const char* title, const std::vector<TestChange>
   };
   std::vector<Group> groups;
   for (const TestChange& test : tests) {
-    if (test.verdict == verdict) {
+    if (test.verdict == verdict && !test.told_by_faults) {
       const std::string change = joined({describe_change(test), test.reason}, ": ");
       Group* group = find_named(groups, change);
       (group != nullptr ? *group : groups.emplace_back(Group{change})).tests.push_back(test.name);
@@ -36,6 +38,36 @@ void show_tests(Screen& screen, const char* title, const std::vector<TestChange>
   for (const Group& group : groups) {
     screen.paragraph(first_of(group.tests, most_names), 4);
     screen.paragraph(shortened(group.name, most_lines_of_a_reason), 6);
+  }
+}
+
+// Each with what its first test says, and the command that reruns that.
+void show_new_faults(Screen& screen, const GpuComparison& gpu, const Run& after) {
+  for (const Fault& fault : gpu.faults) {
+    if (fault.state != Fault::State::is_new && fault.state != Fault::State::not_tried) {
+      continue;
+    }
+    screen.gap();
+    screen.paragraph((fault.state == Fault::State::is_new
+                          ? "New fault: "
+                          : "Right before, and now expected to fault the device: ") +
+                         fault.summary,
+                     2);
+    Fields fields = fault_details(fault, most_names);
+    const Gpu& later = after.gpus.at(gpu.later_place);
+    const TestResult* test = find_named(later.tests, fault.shown_by.front());
+    const Finding finding =
+        test != nullptr && !test->symptoms.empty() ? finding_of(after, later, *test) : Finding{};
+    for (const Field& field : finding.fields) {
+      if (field.label == "Message" || field.label == "Call") {
+        fields.push_back({field.label, shortened(field.text, most_lines_of_a_reason)});
+      }
+    }
+    screen.fields(fields, 4);
+    if (!finding.rerun.arguments.empty()) {
+      screen.paragraph("Rerun it alone:", 4);
+      screen.command(finding.rerun, 6);
+    }
   }
 }
 
@@ -78,6 +110,11 @@ void show_metrics(Screen& screen, const GpuComparison& gpu) {
 
 void show_changes(Screen& screen, const Compared& compared) {
   screen.heading(compared.result.verdict, compared.headline());
+  std::vector<Fault> faults = compared.faults();
+  screen.fields({{"Faults", count_faults(faults)}});
+  // What did not change needs no more than its count.
+  std::erase_if(faults, [](const Fault& it) { return it.state == Fault::State::present; });
+  screen.fields(fault_digest(faults, most_names), 2);
   screen.fields(compared.overview());
   screen.gap();
   screen.paragraph("What changed");
@@ -90,6 +127,7 @@ void show_changes(Screen& screen, const Compared& compared) {
     screen.gap();
     screen.paragraph(gpu_label(gpu.index) + ": " + change_word(gpu.verdict));
     screen.fields(gpu_fields(gpu), 2);
+    show_new_faults(screen, gpu, compared.after);
     show_tests(screen, "Tests that got worse", gpu.tests, Verdict::fail);
     show_tests(screen, "Tests that could not be compared", gpu.tests, Verdict::inconclusive);
     show_tests(screen, "Tests that are no worse", gpu.tests, Verdict::pass);

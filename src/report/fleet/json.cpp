@@ -93,11 +93,9 @@ Json model_json(const FleetModel& model) {
 }
 
 Json node_json(const FleetNode& node) {
-  return {{"name", node.name},
-          {"run", node.path},
-          {"exit_code", node.exit_code},
-          {"driver", node.driver},
-          {"complete", node.complete}};
+  return {{"name", node.name},           {"run", node.path},
+          {"exit_code", node.exit_code}, {"driver", fact_in(node.versions, "driver")},
+          {"versions", node.versions},   {"complete", node.complete}};
 }
 
 Json shift_json(const Shift& shift) {

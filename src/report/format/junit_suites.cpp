@@ -26,10 +26,7 @@ JunitSuite machine_suite(const Run& run, const std::vector<PlacedProblem>& probl
     sound.message = joined({sound.message, cause}, "; ");
     sound.details += cause + '\n' + lines_of(problem_fields(problem));
   }
-  Fields properties{{"driver", run.machine.driver}, {"runtime", run.machine.runtime}};
-  for (const auto& [name, version] : run.machine.components) {
-    properties.push_back({name, version});
-  }
+  Fields properties = version_fields(run.machine);
   properties.push_back({"complete", run.complete ? "true" : "false"});
   return {"run", properties, {sound}};
 }

@@ -8,6 +8,7 @@
 #include <filesystem>
 
 #include "metrics/estimate.hpp"
+#include "record/components.hpp"
 #include "report/format/text.hpp"
 
 namespace cuconform {
@@ -64,6 +65,28 @@ void add_problems(std::vector<PlacedProblem>& all, const std::vector<Problem>& p
       same->where = joined({same->where, where});
     }
   }
+}
+
+std::string describe_versions(const Machine& machine) {
+  std::vector<std::string> parts;
+  for (const auto& [name, title] : all_components()) {
+    parts.push_back(prefixed(fmt::format("{} ", title), version_of(machine, name)));
+  }
+  const std::string module = other_kernel_module(machine);
+  std::string& driver = parts.front();
+  driver = fmt::format("{}{}{}", driver.empty() ? "driver unknown" : driver,
+                       prefixed(" for CUDA ", machine.driver_cuda),
+                       module.empty() ? "" : fmt::format(" (kernel module {})", module));
+  return joined(parts);
+}
+
+Fields version_fields(const Machine& machine) {
+  Fields fields;
+  for (const LibraryName& component : all_components()) {
+    fields.push_back({component.name, version_of(machine, component.name)});
+  }
+  fields.push_back({"kernel_module", machine.driver});
+  return fields;
 }
 
 }  // namespace cuconform

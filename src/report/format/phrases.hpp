@@ -33,6 +33,12 @@ std::string exact(std::optional<double> value);
 // "52.23 us", or a dash.
 std::string shown(std::optional<double> value, const std::string& unit);
 
+// "driver 595.45.04 for CUDA 13.2 (kernel module 580.178.04), runtime 13.0.96, cuSPARSE 12.6.3".
+std::string describe_versions(const Machine& machine);
+
+// For programs: each component's by its name, and the kernel module's.
+Fields version_fields(const Machine& machine);
+
 // "GPU 0".
 std::string gpu_label(int index);
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "metrics/catalogue.hpp"
+#include "record/components.hpp"
 #include "report/format/text.hpp"
 
 namespace cuconform {
@@ -62,6 +63,31 @@ Table metric_catalogue() {
                           {meaning_of(metric)}});
   }
   return table;
+}
+
+std::vector<Table> fault_catalogue(const ThresholdFile& file) {
+  std::vector<Table> tables;
+  for (const auto& [component, title] : all_components()) {
+    if (!file.releases.contains(component)) {
+      continue;
+    }
+    const std::vector<std::string>& releases = file.releases.at(component);
+    Table& table = tables.emplace_back(Table{{{fmt::format("Fault of: {}", title)}}});
+    for (const std::string& release : releases) {
+      table.columns.push_back({release});
+    }
+    for (const KnownIssue& issue : file.known_issues) {
+      if (issue.component == component) {
+        std::vector<Cell>& row = table.rows.emplace_back(1, Cell{issue.summary});
+        for (const std::string& release : releases) {
+          const bool has_it =
+              issue.releases.place_of(parse_version(release)) == Listing::Release::affected;
+          row.push_back({!has_it ? "-" : issue.disruptive ? "Xid" : "yes"});
+        }
+      }
+    }
+  }
+  return tables;
 }
 
 }  // namespace cuconform

@@ -6,6 +6,7 @@
 #include "record/manifest.hpp"
 #include "report/format/content.hpp"
 #include "report/format/screen.hpp"
+#include "verdict/threshold_file.hpp"
 
 namespace cuconform {
 
@@ -14,5 +15,8 @@ void show_metrics(Screen& screen);
 
 Table test_catalogue(const std::vector<Declaration>& tests);
 Table metric_catalogue();
+
+// For each component, its known faults against the releases that they were tried on.
+std::vector<Table> fault_catalogue(const ThresholdFile& file);
 
 }  // namespace cuconform

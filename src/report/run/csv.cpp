@@ -46,14 +46,15 @@ std::string csv_report(const Run& run) {
                        csv_text(detail), figures_of(metric));
   };
   const Findings findings(run);
-  add("run", run.id, run.verdict, joined({findings.headline, describe_filter(run)}, ". "));
+  add("run", run.id, run.verdict,
+      joined({findings.headline, describe_filter(run), describe_versions(run.machine)}, ". "));
   for (const auto& [problem, where] : findings.problems) {
     add("problem", problem.error, Verdict::fail, joined({where, problem.cause}, ": "));
   }
   for (const Gpu& gpu : run.gpus) {
     device = fmt::format("{},{},{}", gpu.index, csv_text(gpu.name), csv_text(gpu.uuid));
     for (const TestResult& test : gpu.tests) {
-      add("test", test.name, test.verdict, joined({test.message, test.unsupported}));
+      add("test", test.name, test.verdict, joined({describe_failure(test), test.unsupported}));
     }
     for (const MetricResult& metric : gpu.metrics) {
       add("metric", metric.name, metric.verdict, metric.reason + metric.unsupported, metric);

@@ -22,14 +22,15 @@ auto reader_of(const Facts& facts) {
 
 Fields machine_fields(const Machine& machine) {
   const auto fact = reader_of(machine.facts);
-  Fields fields{
-      {"Host", joined({machine.hostname, prefixed("Linux ", machine.kernel),
-                       prefixed("in ", fact("runs_in"))})},
-      {"CPU", joined({machine.cpu, prefixed("may use CPUs ", fact("allowed_cpus"))})},
-      {"Driver", joined({or_unknown(machine.driver), prefixed("for CUDA ", machine.driver_cuda),
-                         prefixed("kernel module: ", fact("kernel_module"))})},
-      {"libcuda", or_unknown(fact("libcuda"))},
-      {"Runtime", or_unknown(machine.runtime)}};
+  Fields fields{{"Host", joined({machine.hostname, prefixed("Linux ", machine.kernel),
+                                 prefixed("in ", fact("runs_in"))})},
+                {"CPU", joined({machine.cpu, prefixed("may use CPUs ", fact("allowed_cpus"))})},
+                {"Driver", joined({or_unknown(version_of(machine, "driver")),
+                                   prefixed("for CUDA ", machine.driver_cuda),
+                                   prefixed("kernel module: ", joined({other_kernel_module(machine),
+                                                                       fact("kernel_module")}))})},
+                {"libcuda", or_unknown(fact("libcuda"))},
+                {"Runtime", or_unknown(version_of(machine, "runtime"))}};
   for (const auto& [name, title] : tested_libraries()) {
     fields.push_back({title, or_unknown(joined({fact_in(machine.components, name),
                                                 fact(fmt::format("lib{}", name))}))});

@@ -9,16 +9,21 @@
 #include "metrics/catalogue.hpp"
 #include "metrics/estimate.hpp"
 #include "metrics/interference.hpp"
+#include "record/components.hpp"
+#include "record/failures.hpp"
+#include "record/journal.hpp"
 #include "record/status.hpp"
 #include "report/format/phrases.hpp"
 #include "report/format/text.hpp"
 #include "report/run/overview.hpp"
+#include "verdict/bound_entry.hpp"
 #include "verdict/causes.hpp"
 
 namespace cuconform {
 namespace {
 
-ShellCommand rerun_command(const Run& run, const Gpu& gpu, const std::string& test) {
+ShellCommand rerun_command(const Run& run, const Gpu& gpu, const std::string& test,
+                           const std::string& its_case = "") {
   const Declaration* declared = find_named(run.declarations, test);
   if (declared == nullptr) {
     return {};
@@ -34,7 +39,35 @@ ShellCommand rerun_command(const Run& run, const Gpu& gpu, const std::string& te
   if (!run.user_thresholds.empty()) {
     command.environment.emplace_back("CUCONFORM_THRESHOLDS", joined(run.user_thresholds, ":"));
   }
+  for (const auto& [fact, name] : loader_variables) {
+    if (run.machine.facts.contains(fact)) {
+      command.environment.emplace_back(name, run.machine.facts.at(fact));
+    }
+  }
+  if (!its_case.empty()) {
+    command.environment.emplace_back(case_variable, its_case);
+  }
   return command;
+}
+
+// Those that make the test red; or all, if none does.
+std::vector<FailedCase> telling_failures(const TestResult& test) {
+  const std::vector<FailedCase> unexcused = unexcused_failures_of(test);
+  return unexcused.empty() ? failures_of(test) : unexcused;
+}
+
+Fields stop_fields(const std::vector<FailedCase>& failures) {
+  const auto stopped =
+      std::ranges::find_if(failures, [](const FailedCase& it) { return it.stop.has_value(); });
+  if (stopped == failures.end()) {
+    return {};
+  }
+  const Stop& stop = *stopped->stop;
+  return {{"Call", fmt::format("{}, on {}",
+                               stop.call.empty() ? "None of CUDA's"
+                                                 : stop.call + " at " + place(stop.file, stop.line),
+                               stop.thread)},
+          {"Backtrace", joined(stop.backtrace, "\n")}};
 }
 
 void add_evidence(std::vector<std::string>& lines, const std::vector<Interference>& seen) {
@@ -69,7 +102,7 @@ std::vector<Finding> red_findings(const Run& run) {
       }
     }
     for (const MetricResult& metric : gpu.metrics) {
-      if (is_red(metric.verdict)) {
+      if (is_red(metric.verdict) || (run.strict && metric.verdict == Verdict::known_issue)) {
         all.push_back(finding_of(run, gpu, metric));
       }
     }
@@ -143,26 +176,51 @@ std::string next_step_of(const Run& run, const std::vector<Finding>& all, bool h
 
 }  // namespace
 
+std::string describe_failure(const TestResult& test) {
+  if (!has_failed_cases(test)) {
+    return test.message;
+  }
+  constexpr std::size_t most_cases = 10;
+  std::vector<std::string> lines;
+  for (const FailedCase& each : telling_failures(test)) {
+    lines.push_back(joined({each.message, prefixed("Case: ", each.name)}, "\n"));
+  }
+  return first_of(lines, most_cases, "\n");
+}
+
 std::string Finding::title() const { return fmt::format("{} on {}", name, gpu_label(gpu)); }
 
 Finding finding_of(const Run& run, const Gpu& gpu, const TestResult& test) {
   const Declaration* found = find_named(run.declarations, test.name);
   const Declaration declared = found != nullptr ? *found : Declaration{};
   const bool strictly = run.strict && test.verdict == Verdict::known_issue;
-  const std::string symptoms = joined(test.symptoms);
+  const std::vector<FailedCase> failures = telling_failures(test);
+  const FailedCase first = failures.empty() ? FailedCase{} : failures.front();
+  std::vector<std::string> names;
+  for (const FailedCase& failure : failures) {
+    add_once(names, symptom_with_call(failure.symptom, failure.stop));
+  }
+  const std::string symptoms = joined(names);
+  const std::string message = describe_failure(test);
   std::vector<std::string> evidence;
   add_evidence(evidence, test.interference);
+  Fields fields{{"Promise", declared.promise},
+                {"Source", declared.source},
+                {"Symptom", symptoms + (strictly ? ": a known issue, in a strict run" : "")},
+                {"Listed as", first.fault_id + (first.fault_id.empty() || first.excused
+                                                    ? ""
+                                                    : ", which this release should not have")},
+                {"Message", message},
+                {"Interference", joined(evidence, "\n")}};
+  std::ranges::move(stop_fields(failures), std::back_inserter(fields));
   return {.verdict = strictly ? Verdict::fail : test.verdict,
           .name = test.name,
           .gpu = gpu.index,
-          .brief = test.message.empty() ? symptoms : test.message,
-          .kinship = "with the symptom " + symptoms,
-          .fields = {{"Promise", declared.promise},
-                     {"Source", declared.source},
-                     {"Symptom", symptoms + (strictly ? ": a known issue, in a strict run" : "")},
-                     {"Message", test.message},
-                     {"Interference", joined(evidence, "\n")}},
-          .rerun = rerun_command(run, gpu, test.name)};
+          .brief = message.empty() ? symptoms : message,
+          .kinship = first.fault_id.empty() ? "with the symptom " + symptoms
+                                            : "with the fault " + first.fault_id,
+          .fields = fields,
+          .rerun = rerun_command(run, gpu, test.name, first.name)};
 }
 
 Finding finding_of(const Run& run, const Gpu& gpu, const MetricResult& metric) {
@@ -178,7 +236,8 @@ Finding finding_of(const Run& run, const Gpu& gpu, const MetricResult& metric) {
   const Metric* declared = find_metric(metric.name);
   const std::string causes = joined(likely_causes(gpu, metric), "\n");
   const Bound bound = metric.bound.value_or(Bound{});
-  return {.verdict = metric.verdict,
+  return {.verdict =
+              run.strict && metric.verdict == Verdict::known_issue ? Verdict::fail : metric.verdict,
           .is_metric = true,
           .name = metric.name,
           .gpu = gpu.index,
@@ -188,6 +247,10 @@ Finding finding_of(const Run& run, const Gpu& gpu, const MetricResult& metric) {
           .fields = {{"Measures", declared == nullptr ? "" : declared->meaning},
                      {"Result", metric.reason},
                      {"Bound from", place(bound.file, bound.line)},
+                     {"Listed as", metric.excused_to
+                                       ? fmt::format("{}, up to {}", metric.fault_id,
+                                                     bound_text(*metric.excused_to, metric.unit))
+                                       : ""},
                      {"Attempts", values.size() > 1 ? joined(values, ", then ") : ""},
                      {"Interference", joined(evidence, "\n")},
                      {"Likely cause", causes}},

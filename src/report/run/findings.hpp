@@ -30,6 +30,9 @@ struct Finding {
   std::string title() const;
 };
 
+// Its message; for a sweep, those of the first cases that make it red. Empty if it did not fail.
+std::string describe_failure(const TestResult& test);
+
 // These two describe any result, red or not.
 Finding finding_of(const Run& run, const Gpu& gpu, const TestResult& test);
 Finding finding_of(const Run& run, const Gpu& gpu, const MetricResult& metric);

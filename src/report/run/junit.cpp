@@ -45,12 +45,13 @@ JunitCase case_of(const Run& run, const Gpu& gpu, const TestResult& test) {
 
 JunitCase case_of(const Run& run, const Gpu& gpu, const MetricResult& metric) {
   const Bound bound = metric.bound.value_or(Bound{});
+  const Finding finding = finding_of(run, gpu, metric);
   return {.classname = class_of(gpu.index, "metrics"),
           .name = metric.name,
-          .verdict = metric.verdict,
+          .verdict = finding.verdict,
           .message = metric.reason + prefixed("unsupported: ", metric.unsupported),
-          .details = is_red(metric.verdict)
-                         ? details_of(finding_of(run, gpu, metric))
+          .details = is_red(finding.verdict)
+                         ? details_of(finding)
                          : fmt::format("{} (bound: {})", shown(metric.measured.value, metric.unit),
                                        describe_bound(metric)),
           .properties = {{"value", exact(metric.measured.value)},

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "record/failures.hpp"
+#include "report/format/faults.hpp"
 #include "report/format/markdown.hpp"
 #include "report/format/phrases.hpp"
 #include "report/format/text.hpp"
@@ -46,9 +48,11 @@ std::string markdown_report(const Run& run) {
       fmt::format("## cuconform: {}\n\n{}.\n\n", capitals(run.verdict), findings.headline);
   text += markdown_list({{"Next", findings.next_step},
                          {"Filtered", describe_filter(run)},
+                         {"Faults", count_faults(faults_of(run))},
                          {"Machine", describe_machine(run.machine)},
+                         {"Kernel log", describe_xids(run)},
                          {"Started", run.started}});
-  text += markdown_list(known_issue_fields(run));
+  text += markdown_list(fault_fields(faults_of(run)));
   for (const auto& [problem, where] : findings.problems) {
     text += fmt::format("### FAIL: {}\n\n{}", markdown_text(joined({where, problem.cause}, ": ")),
                         markdown_list(problem_fields(problem)));

@@ -4,10 +4,8 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 
 #include "metrics/estimate.hpp"
-#include "record/components.hpp"
 #include "record/link.hpp"
 #include "report/format/phrases.hpp"
 #include "report/format/text.hpp"
@@ -29,10 +27,38 @@ std::string tally(const auto& results) {
 
 // The headline counts a metric and not its test, so such a test is counted apart here too.
 std::string tally_of_tests(std::vector<TestResult> tests) {
-  const std::size_t by_metrics = std::erase_if(
-      tests, [](const TestResult& it) { return is_red(it.verdict) && it.symptoms.empty(); });
+  const std::size_t by_metrics = std::erase_if(tests, [](const TestResult& it) {
+    return it.verdict > Verdict::pass && it.symptoms.empty();
+  });
   return joined({tally(tests),
                  by_metrics == 0 ? "" : fmt::format("{} with metrics out of bounds", by_metrics)});
+}
+
+std::string describe_cases(const Gpu& gpu) {
+  Cases all;
+  std::size_t failed = 0;
+  std::size_t excused = 0;
+  for (const TestResult& test : gpu.tests) {
+    if (test.cases) {
+      all.run += test.cases->run;
+      all.not_tried += test.cases->not_tried;
+      failed += test.cases->failed.size();
+      excused += std::ranges::count_if(test.cases->failed, &FailedCase::excused);
+    }
+  }
+  const auto if_any = [](std::size_t count, const char* word) {
+    return count == 0 ? "" : fmt::format("{} {}", count, word);
+  };
+  return joined({if_any(all.run, "run"), if_any(failed - excused, "fail"),
+                 if_any(excused, "known-issue"), if_any(all.not_tried, "not tried")});
+}
+
+std::string describe_ecc(const Gpu& gpu) {
+  const EccErrors errors = gpu.ecc_errors.value_or(EccErrors{});
+  return errors.corrected + errors.uncorrected == 0
+             ? ""
+             : fmt::format("{} corrected and {} uncorrected during the run", errors.corrected,
+                           errors.uncorrected);
 }
 
 std::string describe_link(const Gpu& gpu) {
@@ -89,14 +115,15 @@ std::string describe_bound(const MetricResult& metric) {
 }
 
 std::string describe_machine(const Machine& machine) {
-  const std::string driver = "driver " + (machine.driver.empty() ? "unknown" : machine.driver);
-  std::vector<std::string> parts{machine.hostname,
-                                 driver + prefixed(" for CUDA ", machine.driver_cuda),
-                                 prefixed("runtime ", machine.runtime)};
-  for (const auto& [name, title] : tested_libraries()) {
-    parts.push_back(prefixed(fmt::format("{} ", title), fact_in(machine.components, name)));
+  return joined({machine.hostname, describe_versions(machine)});
+}
+
+std::string describe_xids(const Run& run) {
+  if (!run.xids || run.xids->count == 0) {
+    return {};
   }
-  return joined(parts);
+  return fmt::format("{} during the run; the first:\n{}", counted(run.xids->count, "Xid message"),
+                     run.xids->messages.empty() ? "" : run.xids->messages.front());
 }
 
 std::string gpu_verdict(const Gpu& gpu) {
@@ -107,54 +134,11 @@ std::string gpu_verdict(const Gpu& gpu) {
 Fields gpu_fields(const Gpu& gpu, std::size_t most_reasons) {
   return {{"Tests", gpu.tests.empty() ? "none ran" : tally_of_tests(gpu.tests)},
           {"Metrics", tally(gpu.metrics)},
+          {"Cases", describe_cases(gpu)},
+          {"ECC errors", describe_ecc(gpu)},
           {"Link", describe_link(gpu)},
           {"Thresholds", describe_thresholds(gpu)},
           {"Unsupported", describe_unsupported(gpu, most_reasons)}};
-}
-
-std::vector<KnownFaultSeen> known_faults_seen(const Run& run) {
-  std::map<std::pair<Verdict, std::string>, Fields> faults;
-  std::set<std::pair<Verdict, std::string>> seen;
-  for (const Gpu& gpu : run.gpus) {
-    for (const TestResult& test : gpu.tests) {
-      if (test.known_issue && !is_red(test.verdict) &&
-          seen.emplace(test.verdict, test.name).second) {
-        const KnownIssueMatch& issue = *test.known_issue;
-        faults[{test.verdict, issue.summary}].push_back(
-            {"Test",
-             fmt::format(
-                 "{} ({})", test.name,
-                 joined({issue.symptom, place(issue.file, issue.line), issue.reference}, "; "))});
-      }
-    }
-  }
-  std::vector<KnownFaultSeen> all;
-  for (const auto& [key, tests] : faults) {
-    const std::string count = tests.size() > 1 ? fmt::format(" ({} tests)", tests.size()) : "";
-    all.push_back({key.first == Verdict::pass, key.second + count, tests});
-  }
-  return all;
-}
-
-Fields known_issue_fields(const Run& run) {
-  Fields fields;
-  for (const KnownFaultSeen& fault : known_faults_seen(run)) {
-    std::string text = fault.title;
-    for (const Field& test : fault.tests) {
-      text += "\n- " + test.text;
-    }
-    fields.push_back({fault.fixed ? "Fixed issue" : "Known issue", text});
-  }
-  return fields;
-}
-
-Fields known_issue_digest(const Run& run) {
-  std::vector<std::string> met;
-  std::vector<std::string> fixed;
-  for (const KnownFaultSeen& fault : known_faults_seen(run)) {
-    (fault.fixed ? fixed : met).push_back("- " + fault.title);
-  }
-  return {{"Known issues", joined(met, "\n")}, {"Fixed issues", joined(fixed, "\n")}};
 }
 
 std::vector<const Declaration*> left_out(const Run& run, const Gpu& gpu) {

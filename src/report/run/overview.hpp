@@ -16,6 +16,9 @@ std::string describe_bound(const MetricResult& metric);
 // The host and the versions of CUDA's parts.
 std::string describe_machine(const Machine& machine);
 
+// Empty if the kernel logged none during the run.
+std::string describe_xids(const Run& run);
+
 // Its verdict, or "not tested".
 std::string gpu_verdict(const Gpu& gpu);
 
@@ -24,20 +27,6 @@ inline bool is_placeholder(const Gpu& gpu) { return gpu.uuid.empty() && gpu.test
 
 // Its counts, link and thresholds, and up to `most_reasons` reasons for what is unsupported.
 Fields gpu_fields(const Gpu& gpu, std::size_t most_reasons);
-
-struct KnownFaultSeen {
-  // Its tests passed.
-  bool fixed = false;
-  std::string title;
-  // Each once, on however many GPUs.
-  Fields tests;
-};
-
-std::vector<KnownFaultSeen> known_faults_seen(const Run& run);
-
-// Those with their tests, and in a line each.
-Fields known_issue_fields(const Run& run);
-Fields known_issue_digest(const Run& run);
 
 // The tests of the main job that have no result on this GPU.
 std::vector<const Declaration*> left_out(const Run& run, const Gpu& gpu);

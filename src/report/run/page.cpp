@@ -6,6 +6,8 @@
 #include <span>
 
 #include "metrics/estimate.hpp"
+#include "record/failures.hpp"
+#include "report/format/faults.hpp"
 #include "report/format/html.hpp"
 #include "report/format/phrases.hpp"
 #include "report/format/text.hpp"
@@ -108,16 +110,6 @@ std::string for_each_gpu(const Run& run, const auto& part_of) {
   return html;
 }
 
-std::string known_issues_html(const Run& run) {
-  std::string html;
-  for (const KnownFaultSeen& fault : known_faults_seen(run)) {
-    const std::string badge =
-        fault.fixed ? html_badge(Verdict::pass, "fixed") : html_badge(Verdict::known_issue);
-    html += html_fold(badge + escape_markup(fault.title), html_box(html_fields(fault.tests)));
-  }
-  return html;
-}
-
 std::string led_by(std::string_view note, const std::string& html) {
   return html.empty() ? "" : html_note(note) + html;
 }
@@ -143,7 +135,7 @@ std::string run_page(const Run& run) {
              "side of the upright line is out of bounds.",
              for_each_gpu(run, metrics_of)));
   add("tests", "Tests", for_each_gpu(run, [&](const Gpu& gpu) { return tests_html(run, gpu); }));
-  add("issues", "Known issues", known_issues_html(run));
+  add("issues", "Faults", faults_html(faults_of(run)));
   add("facts", "Facts", facts_html(run));
 
   const std::string subject = joined({"cuconform", run.machine.hostname, run.started});
@@ -152,7 +144,9 @@ std::string run_page(const Run& run) {
                                html_banner(run.verdict, subject, findings.headline), links,
                                html_box(html_fields({{"Next", findings.next_step},
                                                      {"Filtered", describe_filter(run)},
-                                                     {"Machine", describe_machine(run.machine)}})),
+                                                     {"Faults", count_faults(faults_of(run))},
+                                                     {"Machine", describe_machine(run.machine)},
+                                                     {"Kernel log", describe_xids(run)}})),
                                gpus_html(run), sections));
 }
 

@@ -57,11 +57,10 @@ std::string run_gauges(const Run& run) {
                       const Fields& labels = {}) {
     return Gauge(name, help).add(value, labels).text();
   };
-  return one("run_info", "The machine and its software.", 1,
-             {{"host", run.machine.hostname},
-              {"driver", run.machine.driver},
-              {"runtime", run.machine.runtime},
-              {"version", run.version}}) +
+  Fields software = version_fields(run.machine);
+  software.insert(software.begin(), {"host", run.machine.hostname});
+  software.push_back({"version", run.version});
+  return one("run_info", "The machine and its software.", 1, software) +
          one("run_passed", "1 if the run is green, else 0.", is_red(run.verdict) ? 0 : 1) +
          one("run_exit_code", "0 pass, 1 fail, 2 bad input, 3 inconclusive, 4 CUDA cannot start.",
              static_cast<int>(exit_code(run))) +

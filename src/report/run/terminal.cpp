@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <span>
 
+#include "record/failures.hpp"
+#include "report/format/faults.hpp"
 #include "report/format/phrases.hpp"
 #include "report/format/text.hpp"
 #include "report/run/findings.hpp"
@@ -99,7 +101,8 @@ Fields take_shared(std::vector<Fields>& gpus) {
   Fields shared;
   for (std::size_t at = 0; gpus.size() > 1 && at < gpus.front().size(); ++at) {
     const Field field = gpus.front()[at];
-    const bool own = field.label == "Tests" || field.label == "Metrics";
+    const bool own =
+        field.label == "Tests" || field.label == "Metrics" || field.label == "ECC errors";
     if (!own && !field.text.empty() &&
         std::ranges::all_of(gpus, [&](const Fields& it) { return it[at].text == field.text; })) {
       shared.push_back(field);
@@ -135,7 +138,9 @@ void show_gpus(Screen& screen, const Run& run, std::size_t reasons) {
 
 void show_verdict(Screen& screen, const Run& run, const Findings& findings) {
   screen.heading(run.verdict, findings.headline);
-  screen.fields({{"Next", findings.next_step}, {"Filtered", describe_filter(run)}});
+  screen.fields({{"Next", findings.next_step},
+                 {"Filtered", describe_filter(run)},
+                 {"Faults", count_faults(faults_of(run))}});
 }
 
 void repeat_verdict_if_out_of_sight(Screen& screen, const Run& run, const Findings& findings) {
@@ -147,12 +152,13 @@ void repeat_verdict_if_out_of_sight(Screen& screen, const Run& run, const Findin
 
 void show_overview(Screen& screen, const Run& run, const Findings& findings, std::size_t reasons) {
   show_verdict(screen, run, findings);
+  screen.fields(fault_digest(faults_of(run), most_names), 2);
   for (const auto& [problem, where] : findings.problems) {
     screen.gap();
     screen.problem(problem, where);
   }
   screen.gap();
-  screen.fields({{"Machine", describe_machine(run.machine)}});
+  screen.fields({{"Machine", describe_machine(run.machine)}, {"Kernel log", describe_xids(run)}});
   show_gpus(screen, run, reasons);
 }
 
@@ -161,7 +167,6 @@ void show_overview(Screen& screen, const Run& run, const Findings& findings, std
 void show_summary(Screen& screen, const Run& run) {
   const Findings findings(run);
   show_overview(screen, run, findings, most_reasons);
-  screen.fields(known_issue_digest(run));
   if (!findings.groups.empty()) {
     show_few(screen, findings);
   }
@@ -171,8 +176,9 @@ void show_summary(Screen& screen, const Run& run) {
 void show_report(Screen& screen, const Run& run) {
   const Findings findings(run);
   show_overview(screen, run, findings, unlimited);
-  screen.fields(known_issue_fields(run));
   screen.fields({{"Started", run.started}});
+  screen.gap();
+  screen.fields(fault_fields(faults_of(run)));
   for (const Gpu& gpu : run.gpus) {
     if (!gpu.metrics.empty()) {
       screen.gap();

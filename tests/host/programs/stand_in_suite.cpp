@@ -11,12 +11,14 @@
 #include <sstream>
 #include <thread>
 
+#include "base/call_mark.hpp"
 #include "base/environment.hpp"
 #include "base/failure.hpp"
 #include "base/files.hpp"
 #include "base/process.hpp"
 #include "fixtures/harness/declare.hpp"
 #include "fixtures/harness/listener.hpp"
+#include "fixtures/sweep/sweep.hpp"
 #include "metrics/estimate.hpp"
 #include "metrics/interference.hpp"
 
@@ -37,6 +39,7 @@ std::size_t count(const char* name) {
 
 void timed(void (*body)()) {
   const double start = steady_seconds();
+  journal_cuda_started();
   body();
   if (!variable("STAND_IN_SLOW").empty()) {
     std::this_thread::sleep_for(150ms);
@@ -46,6 +49,9 @@ void timed(void (*body)()) {
       fmt::format("{} {} {} {}\n", testing::UnitTest::GetInstance()->current_test_suite()->name(),
                   variable("CUDA_VISIBLE_DEVICES"), start, steady_seconds()));
 }
+
+void crashing_call() { std::raise(SIGSEGV); }
+void waiting_call() { std::this_thread::sleep_for(1h); }
 
 #define STAND_IN_TEST(kind, suite, name, ...) \
   CUCONFORM_TEST(kind, timed, (), suite, name, .promise = "It keeps its word", __VA_ARGS__)
@@ -64,7 +70,13 @@ STAND_IN_TEST(conformance, Plain, Second, .source = "The manual") {
     if (what == "kill-gpu") {
       count("dead");
     }
-    std::raise(SIGSEGV);
+    std::fputs("the library's last words\n", stderr);
+    CUDA_CALL(crashing_call());
+  } else if (what == "deadlock") {
+    std::thread([] { CUDA_CALL(waiting_call()); }).join();
+  } else if (what == "work") {
+    for (const double end = steady_seconds() + 3; steady_seconds() < end;) {
+    }
   } else if (what == "hang") {
     write_file(note("hanging"), std::to_string(::getpid()), IfExists::replace);
     std::this_thread::sleep_for(1h);
@@ -85,6 +97,44 @@ STAND_IN_TEST(conformance, Pair, SeesPeers, .peers = true) {
   if (variable("CUDA_VISIBLE_DEVICES").find(',') == std::string::npos) {
     GTEST_SKIP() << "needs a second GPU";
   }
+}
+
+// STAND_IN_CASES lists what goes wrong, as in "red,2=wrong blue,1=lost", for the route "twice".
+class Painter : public sweep::Subject {
+  sweep::Allowed documented(const sweep::Space& /*space*/) const override {
+    return [](const sweep::Point&) { return true; };
+  }
+
+  void check(const Terms& terms) override {
+    append_file(note("cases"), case_name(terms) + '\n');
+    const Terms faults = parse_case_name(variable("STAND_IN_CASES"));
+    const Term* fault = find_named(
+        faults, find_named(terms, "colour")->value + ',' + find_named(terms, "size")->value);
+    if (fault == nullptr || find_named(terms, "route")->value != "twice") {
+      return;
+    }
+    if (fault->value == "crash") {
+      CUDA_CALL(crashing_call());
+    }
+    lost_ = fault->value == "lost";
+    throw Failure(fault->value == "wrong" ? symptom::wrong_values : "REFUSED", "it is not painted");
+  }
+
+  std::string lost_to() override { return lost_ ? "cudaErrorIllegalAddress" : ""; }
+
+  bool lost_ = false;
+};
+
+STAND_IN_TEST(conformance, Swept, Agrees, .source = "The manual", .sweep = true) {
+  Painter painter;
+  sweep::Sweep sweep(painter, {{.driver = "580.178.04"}});
+  sweep.cover(
+      {"paint",
+       {{"routine", "paint"}},
+       {sweep::axis_of("colour", {"red", "green", "blue"}), sweep::axis_of("size", {"1", "2"})},
+       {"once", "twice"}},
+      sweep::Coverage::each_pair);
+  sweep.finish();
 }
 
 STAND_IN_TEST(perf, Speed, IsWithinBounds, .metrics = {"graph.line100.repeat_launch_device"}) {

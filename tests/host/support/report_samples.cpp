@@ -13,7 +13,7 @@ Run uneventful_run(const std::string& text) {
   run.id = run.tree = run.machine.hostname = run.machine.cpu = text;
   run.user_thresholds = {text};
   run.machine.facts = {{text, text}};
-  run.declarations.push_back({text, text, text, {}, false, false, 0, text, text});
+  run.declarations.push_back({text, text, text, "", {}, false, false, false, 0, text, text});
   run.declarations.push_back({.name = "Suite.Known"});
   Gpu& gpu = run.gpus[0];
   gpu.name = gpu.pci_address = text;

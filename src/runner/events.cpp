@@ -1,0 +1,44 @@
+#include "runner/events.hpp"
+
+#include <algorithm>
+#include <set>
+
+namespace cuconform {
+namespace {
+
+constexpr std::size_t most_messages = 20;
+
+std::optional<EccErrors> errors_of(const Run& answer, const Gpu& gpu) {
+  const auto found = std::ranges::find(answer.gpus, gpu.pci_address, &Gpu::pci_address);
+  return found == answer.gpus.end() ? std::nullopt : found->ecc_errors;
+}
+
+}  // namespace
+
+void add_events_since(const Run& at_start, const Run& at_end, Run& run) {
+  if (at_start.xids && at_end.xids) {
+    const std::set<std::string> old(at_start.xids->messages.begin(), at_start.xids->messages.end());
+    Xids& fresh = run.xids.emplace();
+    for (const std::string& message : at_end.xids->messages) {
+      if (!old.contains(message)) {
+        ++fresh.count;
+        fresh.messages.push_back(message);
+      }
+    }
+    fresh.messages.resize(std::min(fresh.messages.size(), most_messages));
+  }
+  for (Gpu& gpu : run.gpus) {
+    const std::optional<EccErrors> before = errors_of(at_start, gpu);
+    const std::optional<EccErrors> after = errors_of(at_end, gpu);
+    if (before && after) {
+      // Without persistence mode, the counts start anew whenever the GPU is left idle.
+      const auto since = [](long long then, long long now) {
+        return now < then ? now : now - then;
+      };
+      gpu.ecc_errors = {since(before->corrected, after->corrected),
+                        since(before->uncorrected, after->uncorrected)};
+    }
+  }
+}
+
+}  // namespace cuconform
