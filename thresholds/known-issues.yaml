@@ -70,7 +70,7 @@ known_issues:
          scalars: [general, beta0, ones], pattern: [scattered, crowded, empty_rows, long_row]}
       - {routine: spmm, format: [csr, csc], n: {min: 1048561}, algorithm: 0, order_c: column,
          scalars: [general, beta0, ones], pattern: [scattered, crowded, empty_rows, long_row]}
-    symptoms: [wrong-values]
+    symptoms: [wrong-values, cudaErrorStreamCaptureInvalidated]
     reference: https://github.com/cupy/cupy/issues/9862; release note CUSPARSE-2301
     fixed_in: "12.7.3"
 
@@ -85,7 +85,7 @@ known_issues:
          scalars: [general, beta0, ones], pattern: [scattered, crowded, empty_rows, long_row]}
       - {routine: spmm, format: coo, n: {min: 1048561}, algorithm: 2, op_a: [t, h],
          scalars: [general, beta0, ones], pattern: [scattered, crowded, empty_rows, long_row]}
-    symptoms: [wrong-values]
+    symptoms: [wrong-values, cudaErrorStreamCaptureInvalidated]
     reference: COO A of 2 x 2, column-major B and C of 2,097,121 columns, default algorithm
 
   - id: spmm-bsr-wide
@@ -97,7 +97,7 @@ known_issues:
          pattern: [scattered, crowded, empty_rows, long_row]}
       - {routine: spmm, format: bsr, n: {min: 1048561}, scalars: alpha0, pointers: device,
          pattern: [scattered, crowded, empty_rows, long_row]}
-    symptoms: [wrong-values]
+    symptoms: [wrong-values, cudaErrorStreamCaptureInvalidated]
     reference: Complex BSR A of 2 x 2, row-major B and C of 2,097,120 columns
 
   - id: spmm-blocked-ell-tall
@@ -109,7 +109,7 @@ known_issues:
          scalars: [general, beta0]}
       - {routine: spmm, format: blocked_ell, m: {min: 1048560}, order_c: row, scalars: ones,
          pattern: [scattered, crowded, empty_rows, long_row]}
-    symptoms: [wrong-values]
+    symptoms: [wrong-values, cudaErrorStreamCaptureInvalidated]
     reference: Blocked-ELL A of 2,097,120 x 2 halves in blocks of 2, row-major C
 
   - id: spmm-blocked-ell-padding
@@ -147,61 +147,70 @@ known_issues:
     reference: The manual gives mixed precision to COO_ALG2, and says that this takes a transposed A
     right_through: "12.6.3"
 
-  - id: spmm-alg3-not-repeatable
-    summary: SpMM's CSR_ALG3 does not repeat bit for bit
+  - id: empty-dimension
+    summary: With a dimension of 0, some routines leave their result unwritten
     component: cusparse
+    tests: [SparseEdges.KnownFaultsAreGone/spmv_no_columns]
     cases:
-      - {routine: spmm, format: csr, algorithm: 3, fractions: yes, pattern: long_row}
+      - {routine: spmv, m: {min: 1}, k: 0, scalars: [general, beta0, alpha0]}
+      - {routine: spmv, m: {min: 1}, k: 0, scalars: ones, pointers: device, again: yes}
+      - {routine: sddmm, m: {min: 1}, n: {min: 1}, k: 0, scalars: [general, beta0, alpha0],
+         pattern: [scattered, crowded, empty_rows, long_row]}
+      - {routine: sddmm, m: {min: 1}, n: {min: 1}, k: 0, scalars: ones, pointers: device, again: yes,
+         pattern: [scattered, crowded, empty_rows, long_row]}
+      - {routine: [dense_to_sparse, csr_to_csc], format: [csr, csc], m: 0}
+      - {routine: [dense_to_sparse, csr_to_csc], format: [csr, csc], k: 0}
     symptoms: [wrong-values]
-    reference: A of 6 x 6,000 with one full row. Release note CUSPARSE-2612 calls it fixed in CUDA 13.1
+    reference: SpMV with A of 3 x 0 does not scale y; release notes CUSPARSE-1800, -2319 and -2378
+    fixed_in: "12.6.3"
 
   - id: spmv-one-row
     summary: The repeatable CSR products drop beta when only one row has entries
     component: cusparse
     tests: [SparseEdges.KnownFaultsAreGone/spmv_one_row]
     cases:
-      - {routine: spmv, format: csr, algorithm: 2, op_a: n, m: 1,
+      - {routine: spmv, format: csr, algorithm: 2, op_a: n, m: 1, k: {min: 1},
          pattern: [scattered, crowded, empty_rows, long_row], scalars: [general, ones]}
-      - {routine: spmv, format: csr, algorithm: 2, op_a: n, m: 1,
+      - {routine: spmv, format: csr, algorithm: 2, op_a: n, m: 1, k: {min: 1},
          pattern: [scattered, crowded, empty_rows, long_row], scalars: alpha0, pointers: device}
-      - {routine: spmv, format: csr, algorithm: 2, op_a: n, m: [2, 3], pattern: empty_rows,
+      - {routine: spmv, format: csr, algorithm: 2, op_a: n, m: [2, 3], k: {min: 1}, pattern: empty_rows,
          scalars: [general, ones]}
-      - {routine: spmv, format: csr, algorithm: 2, op_a: n, m: [2, 3], pattern: empty_rows,
+      - {routine: spmv, format: csr, algorithm: 2, op_a: n, m: [2, 3], k: {min: 1}, pattern: empty_rows,
          scalars: alpha0, pointers: device}
-      - {routine: spmv, format: csc, algorithm: 2, op_a: [t, h], m: 1,
+      - {routine: spmv, format: csc, algorithm: 2, op_a: [t, h], m: 1, k: {min: 1},
          pattern: [scattered, crowded, empty_rows, long_row], scalars: [general, ones]}
-      - {routine: spmv, format: csc, algorithm: 2, op_a: [t, h], m: 1,
+      - {routine: spmv, format: csc, algorithm: 2, op_a: [t, h], m: 1, k: {min: 1},
          pattern: [scattered, crowded, empty_rows, long_row], scalars: alpha0, pointers: device}
-      - {routine: spmv, format: csc, algorithm: 2, op_a: [t, h], m: [2, 3], pattern: empty_rows,
+      - {routine: spmv, format: csc, algorithm: 2, op_a: [t, h], m: [2, 3], k: {min: 1}, pattern: empty_rows,
          scalars: [general, ones]}
-      - {routine: spmv, format: csc, algorithm: 2, op_a: [t, h], m: [2, 3], pattern: empty_rows,
+      - {routine: spmv, format: csc, algorithm: 2, op_a: [t, h], m: [2, 3], k: {min: 1}, pattern: empty_rows,
          scalars: alpha0, pointers: device}
-      - {routine: spmm, format: csr, algorithm: 3, n: 1, padding: 0, m: 1,
+      - {routine: spmm, format: csr, algorithm: 3, n: 1, padding: 0, m: 1, k: {min: 1},
          pattern: [scattered, crowded, empty_rows, long_row], scalars: [general, ones]}
-      - {routine: spmm, format: csr, algorithm: 3, n: 1, padding: 0, m: 1,
+      - {routine: spmm, format: csr, algorithm: 3, n: 1, padding: 0, m: 1, k: {min: 1},
          pattern: [scattered, crowded, empty_rows, long_row], scalars: alpha0, pointers: device}
-      - {routine: spmm, format: csr, algorithm: 3, n: 1, padding: 0, m: [2, 3], pattern: empty_rows,
+      - {routine: spmm, format: csr, algorithm: 3, n: 1, padding: 0, m: [2, 3], k: {min: 1}, pattern: empty_rows,
          scalars: [general, ones]}
-      - {routine: spmm, format: csr, algorithm: 3, n: 1, padding: 0, m: [2, 3], pattern: empty_rows,
+      - {routine: spmm, format: csr, algorithm: 3, n: 1, padding: 0, m: [2, 3], k: {min: 1}, pattern: empty_rows,
          scalars: alpha0, pointers: device}
       - {routine: spmm, format: csr, algorithm: 3, n: 1, op_b: n, order_b: column, order_c: column,
-         m: 1, pattern: [scattered, crowded, empty_rows, long_row], scalars: [general, ones]}
+         m: 1, k: {min: 1}, pattern: [scattered, crowded, empty_rows, long_row], scalars: [general, ones]}
       - {routine: spmm, format: csr, algorithm: 3, n: 1, op_b: n, order_b: column, order_c: column,
-         m: 1, pattern: [scattered, crowded, empty_rows, long_row], scalars: alpha0,
+         m: 1, k: {min: 1}, pattern: [scattered, crowded, empty_rows, long_row], scalars: alpha0,
          pointers: device}
       - {routine: spmm, format: csr, algorithm: 3, n: 1, op_b: n, order_b: column, order_c: column,
-         m: [2, 3], pattern: empty_rows, scalars: [general, ones]}
+         m: [2, 3], k: {min: 1}, pattern: empty_rows, scalars: [general, ones]}
       - {routine: spmm, format: csr, algorithm: 3, n: 1, op_b: n, order_b: column, order_c: column,
-         m: [2, 3], pattern: empty_rows, scalars: alpha0, pointers: device}
+         m: [2, 3], k: {min: 1}, pattern: empty_rows, scalars: alpha0, pointers: device}
       - {routine: spmm, format: csr, algorithm: 3, n: 1, op_b: t, order_b: row, order_c: column,
-         m: 1, pattern: [scattered, crowded, empty_rows, long_row], scalars: [general, ones]}
+         m: 1, k: {min: 1}, pattern: [scattered, crowded, empty_rows, long_row], scalars: [general, ones]}
       - {routine: spmm, format: csr, algorithm: 3, n: 1, op_b: t, order_b: row, order_c: column,
-         m: 1, pattern: [scattered, crowded, empty_rows, long_row], scalars: alpha0,
+         m: 1, k: {min: 1}, pattern: [scattered, crowded, empty_rows, long_row], scalars: alpha0,
          pointers: device}
       - {routine: spmm, format: csr, algorithm: 3, n: 1, op_b: t, order_b: row, order_c: column,
-         m: [2, 3], pattern: empty_rows, scalars: [general, ones]}
+         m: [2, 3], k: {min: 1}, pattern: empty_rows, scalars: [general, ones]}
       - {routine: spmm, format: csr, algorithm: 3, n: 1, op_b: t, order_b: row, order_c: column,
-         m: [2, 3], pattern: empty_rows, scalars: alpha0, pointers: device}
+         m: [2, 3], k: {min: 1}, pattern: empty_rows, scalars: alpha0, pointers: device}
     symptoms: [wrong-values]
     reference: CSR A of 1 x 1, CSR_ALG2, beta of 1; release note CUSPARSE-2379
     fixed_in: "12.6.3"
@@ -302,6 +311,28 @@ known_issues:
          pointers: device, pattern: [scattered, crowded, empty_rows, long_row]}
     symptoms: [cudaErrorMisalignedAddress]
     reference: 8 x 8 floats, row-major, leading dimension 11
+    disruptive: true
+
+  - id: spmm-half-padding
+    summary: CSR SpMM into 16-bit floats faults on a padded leading dimension
+    component: cusparse
+    tests: [SparseEdges.KnownFaultsAreGone/spmm_half_padding]
+    cases:
+      - {routine: spmm, format: csr, algorithm: [0, 1, 2], types: [f16, bf16], op_a: n, batch: none,
+         op_b: n, order_b: row, order_c: row, padding: [2, 3], n: [256, 1024],
+         scalars: [general, beta0, ones], pattern: [scattered, crowded, empty_rows, long_row]}
+      - {routine: spmm, format: csr, algorithm: [0, 1, 2], types: [f16, bf16], op_a: n, batch: none,
+         op_b: n, order_b: row, order_c: row, padding: [2, 3], n: [256, 1024],
+         scalars: alpha0, pointers: device, pattern: [scattered, crowded, empty_rows, long_row]}
+      - {routine: spmm, format: csr, algorithm: [0, 1, 2], types: [f16, bf16], op_a: n, batch: none,
+         op_b: t, order_b: column, order_c: row, padding: [2, 3], n: [256, 1024],
+         scalars: [general, beta0, ones], pattern: [scattered, crowded, empty_rows, long_row]}
+      - {routine: spmm, format: csr, algorithm: [0, 1, 2], types: [f16, bf16], op_a: n, batch: none,
+         op_b: t, order_b: column, order_c: row, padding: [2, 3], n: [256, 1024],
+         scalars: alpha0, pointers: device, pattern: [scattered, crowded, empty_rows, long_row]}
+    symptoms: [cudaErrorMisalignedAddress]
+    reference: 4 x 256 halves, row-major, leading dimension 258. They now go to CSR_ALG3
+    right_through: "12.6.3"
     disruptive: true
 
   - id: sddmm-odd-batch-stride

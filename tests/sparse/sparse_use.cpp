@@ -92,7 +92,7 @@ CONFORMANCE_TEST(SparseUse, DeterministicRepeatsBits,
   expect_agreement(all);
 }
 
-// Apart from the others because CUDA 13.0's release notes say that it does not hold there.
+// Apart from the others because CUDA 13.0's release notes say that it need not hold there.
 CONFORMANCE_TEST(
     SparseUse, SpmmAlg3RepeatsBits,
     .promise = "SpMM's CSR_ALG3 repeats bit for bit on random reals in the same buffers",

@@ -37,6 +37,9 @@ const std::vector<Trigger>& triggers() {
       {"sddmm_full_batch", "sddmm_csr", "m=256 n=16 k=128 pattern=crowded batch=separate"},
       {"spmm_coo_half_transposed", "spmm_coo", "types=f16 op_a=t"},
       {"spmv_one_row", "spmv_csr", "m=1 k=1 algorithm=2 scalars=ones"},
+      {"spmv_no_columns", "spmv_csr", "m=3 k=0"},
+      {"spmm_half_padding", "spmm_csr",
+       "m=4 n=256 k=4 types=f16 order_b=row order_c=row padding=2"},
   };
   return all;
 }
