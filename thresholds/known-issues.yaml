@@ -164,6 +164,17 @@ known_issues:
     reference: SpMV with A of 3 x 0 does not scale y; release notes CUSPARSE-1800, -2319 and -2378
     fixed_in: "12.6.3"
 
+  - id: spmm-alg3-not-repeatable
+    summary: SpMM's CSR_ALG3 does not repeat bit for bit once it is preprocessed
+    component: cusparse
+    cases:
+      - {routine: spmm, format: csr, algorithm: 3, fractions: yes, pattern: long_row, preprocess: yes}
+      # A product is preprocessed before it is captured.
+      - {routine: spmm, format: csr, algorithm: 3, fractions: yes, pattern: long_row, route: graph}
+    symptoms: [wrong-values]
+    reference: A of 6 x 6,000 with one full row; release note CUSPARSE-2612
+    fixed_in: "12.7.3"
+
   - id: spmv-one-row
     summary: The repeatable CSR products drop beta when only one row has entries
     component: cusparse
