@@ -22,6 +22,9 @@ std::string out;
 ExitCode run() {
   Run before = load_run(before_path);
   Run after = load_run(after_path);
+  if (is_same_record(before_path, after_path)) {
+    throw InputError(after_path + ": it is the earlier run too, so there is nothing to compare");
+  }
   const Thresholds layers = Thresholds::load({thresholds.begin(), thresholds.end()});
   // A file may name a test or a model that only the later run has.
   for (Gpu& gpu : before.gpus) {

@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "base/files.hpp"
 #include "cli/command.hpp"
 #include "fleet/search.hpp"
+#include "record/store.hpp"
 #include "report/format/files.hpp"
 
 namespace cuconform {
@@ -20,8 +22,7 @@ std::string out;
 std::string form = "terminal";
 
 // With nothing to judge and nobody to miss, the argument itself is wrong.
-FleetRuns read_some(const std::vector<std::string>& places,
-                    const std::vector<std::string>& expected) {
+FleetRuns read_some(const std::vector<std::string>& places, const NodeList& expected) {
   FleetRuns runs = read_fleet(places, expected);
   if (runs.nodes.empty() && expected.empty()) {
     throw InputError(runs.unreadable.front());
@@ -29,7 +30,7 @@ FleetRuns read_some(const std::vector<std::string>& places,
   return runs;
 }
 
-std::optional<FleetRuns> earlier_runs(const std::vector<std::string>& expected) {
+std::optional<FleetRuns> earlier_runs(const NodeList& expected) {
   if (before.empty()) {
     return std::nullopt;
   }
@@ -44,6 +45,19 @@ std::optional<FleetRuns> earlier_runs(const std::vector<std::string>& expected) 
   return runs;
 }
 
+void require_apart(const FleetRuns& earlier, const FleetRuns& later) {
+  std::set<fs::path> seen;
+  for (const FleetNode& node : earlier.nodes) {
+    seen.insert(fs::canonical(record_path(node.path)));
+  }
+  for (const FleetNode& node : later.nodes) {
+    if (seen.contains(fs::canonical(record_path(node.path)))) {
+      throw InputError(
+          node.path + ": it is among the runs of --before too, and cannot be compared with itself");
+    }
+  }
+}
+
 void write_files(const Fleet& fleet) {
   prepare_report_directory(out);
   write_file(fs::path(out) / fleet_json_name, fleet_json(fleet), IfExists::replace);
@@ -51,9 +65,12 @@ void write_files(const Fleet& fleet) {
 }
 
 ExitCode run() {
-  const auto expected = expect.empty() ? std::vector<std::string>() : read_node_names(expect);
+  const auto expected = expect.empty() ? NodeList() : read_node_list(expect);
   const std::optional<FleetRuns> earlier = earlier_runs(expected);
   const FleetRuns runs = read_some(paths, expected);
+  if (earlier) {
+    require_apart(*earlier, runs);
+  }
   const Fleet fleet = judge_fleet(runs, earlier ? &*earlier : nullptr);
   if (form == "terminal") {
     Screen screen = Screen::for_standard_output();

@@ -42,6 +42,10 @@ void add_option(CLI::App& parser, const Option& option, Target& target) {
       added->check(CLI::IsMember(option.choices));
     }
     if (option.name.starts_with('-')) {
+      // An unset variable in a script must not switch a check off.
+      added->check([](const std::string& value) -> std::string {
+        return value.empty() ? "its value is empty" : "";
+      });
       added->allow_extra_args(false);
     }
   }

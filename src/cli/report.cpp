@@ -50,11 +50,7 @@ std::string formatted(const Run& run) {
   return screen.text();
 }
 
-bool writes_its_own_reports() {
-  std::error_code ignored;
-  return thresholds.empty() && !strict &&
-         fs::equivalent(record_path(out), record_path(path), ignored);
-}
+bool writes_its_own_reports() { return thresholds.empty() && !strict && is_same_record(out, path); }
 
 ExitCode report() {
   const Run run = judged_run();

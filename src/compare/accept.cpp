@@ -59,6 +59,7 @@ class Drafts {
       return;
     }
     std::vector<std::string> own;
+    own.reserve(failures.size());
     for (const FailedCase& failure : failures) {
       own.push_back(symptom_with_call(failure.symptom, failure.stop));
     }

@@ -18,13 +18,14 @@
 #include "record/link.hpp"
 #include "record/status.hpp"
 #include "verdict/bound_entry.hpp"
+#include "verdict/judge.hpp"
 #include "verdict/threshold_file.hpp"
 
 namespace cuconform {
 namespace {
 
-// Empty if it is fit. A broken bound is no reason, as the bounds are what is being made; nor is a
-// shared link, which spoils only its own figures.
+// Empty if it is fit. A broken bound is left to held_within; a shared link spoils only its own
+// figures.
 std::string why_unfit(const Gpu& gpu) {
   if (!gpu.problems.empty()) {
     return gpu.problems.front().cause;
@@ -114,6 +115,28 @@ std::string provenance(const std::vector<NamedRun>& runs, std::size_t machines) 
   return text + comment("Beside each bound is the range that was measured.");
 }
 
+// A baseline replaces the shipped bound, and must not pass what that would fail.
+Bound held_within(const Bound& shipped, Bound bound, const Metric& metric,
+                  const std::vector<Measurement>& measured, bool accept) {
+  for (const Measurement& each : measured) {
+    if (const std::string cause = breach_of(shipped, each, metric.unit); !cause.empty()) {
+      if (accept) {
+        return bound;
+      }
+      throw InputError(
+          fmt::format("{}: {} in the shipped thresholds; if the machine is healthy, add --accept",
+                      metric.name, cause));
+    }
+  }
+  bound.min = std::max(bound.min, shipped.min);
+  for (const auto limit : {&Bound::max, &Bound::max_relative}) {
+    if (shipped.*limit) {
+      bound.*limit = std::min((bound.*limit).value_or(INFINITY), *(shipped.*limit));
+    }
+  }
+  return bound;
+}
+
 std::string bound_line(const Metric& metric, const Bound& bound,
                        const std::vector<Measurement>& measured) {
   const auto [low, high] = std::ranges::minmax_element(measured, {}, &Measurement::value);
@@ -123,16 +146,18 @@ std::string bound_line(const Metric& metric, const Bound& bound,
 
 }  // namespace
 
-std::string calibrate(const std::vector<NamedRun>& runs) {
+std::string calibrate(const std::vector<NamedRun>& runs, bool accept) {
   const std::vector<Gpu>& first = runs.front().run.gpus;
   const std::string model = first.empty() ? "" : first.front().name;
   std::map<std::string, std::vector<Measurement>> measured;
+  std::map<std::string, Bound> shipped;
   for (const NamedRun& named : runs) {
     require_fit(named, model);
     for (const Gpu& gpu : named.run.gpus) {
       for (const MetricResult& metric : gpu.metrics) {
         if (has_figure(metric)) {
           measured[metric.name].push_back(metric.measured);
+          shipped[metric.name] = metric.bound.value_or(Bound{});
         }
       }
     }
@@ -153,7 +178,9 @@ std::string calibrate(const std::vector<NamedRun>& runs) {
     if (found->second.empty()) {
       bounds += "  " + comment(metric.name + " is left to the earlier layers: the link was shared");
     } else if (const auto bound = derive_bound(metric, found->second, fit)) {
-      bounds += bound_line(metric, *bound, found->second);
+      bounds += bound_line(metric,
+                           held_within(shipped[metric.name], *bound, metric, found->second, accept),
+                           found->second);
     }
   }
   if (measured.empty()) {

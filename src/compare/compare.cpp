@@ -88,6 +88,17 @@ class Pairing {
         changes.push_back(compare_metric(metric));
       }
     }
+    for (const MetricResult& metric : after_.metrics) {
+      if (!metric.informational && metric.unsupported.empty() &&
+          find_named(before_.tests, metric.test) == nullptr &&
+          find_named(pair_.earlier_run.declarations, metric.test) != nullptr) {
+        changes.push_back({.name = metric.name,
+                           .unit = metric.unit,
+                           .after = metric.measured.value,
+                           .verdict = std::max(Verdict::inconclusive, metric.verdict),
+                           .reason = "the earlier run left it out"});
+      }
+    }
     std::ranges::stable_sort(changes, std::greater(), [](const MetricChange& it) {
       return std::pair(it.verdict, std::abs(std::log1p(it.worse_by)));
     });

@@ -70,7 +70,8 @@ struct GpuComparison {
   std::vector<Fault> faults;
   // The worst first.
   std::vector<TestChange> tests;
-  // Every bounded metric of the earlier run: the red ones first, then by size of change.
+  // Every bounded metric of the earlier run, and those that it left out: the red ones first, then
+  // by size of change.
   std::vector<MetricChange> metrics;
   Verdict verdict = Verdict::pass;
 };

@@ -94,6 +94,13 @@ std::vector<std::string> lost_checks(const FleetGpu& before, const FleetGpu& aft
   return lost;
 }
 
+bool was_left_out(const Member& before, const FleetGpu& after) {
+  return !before.node->complete && !std::ranges::equal(before.gpu->readings, after.readings,
+                                                       [](const Reading& then, const Reading& now) {
+                                                         return then.value > 0 || now.value <= 0;
+                                                       });
+}
+
 Upgrade compare_fleets(const FleetRuns& before, const std::vector<Member>& members) {
   Upgrade upgrade{.earlier_drivers = component_censuses(before).front(),
                   .unreadable = before.unreadable};
@@ -108,6 +115,9 @@ Upgrade compare_fleets(const FleetRuns& before, const std::vector<Member>& membe
     if (partner == unpaired.end() || partner->first != member.gpu->uuid) {
       upgrade.added.push_back(member);
       continue;
+    }
+    if (was_left_out(partner->second, *member.gpu)) {
+      upgrade.uncompared.push_back(member);
     }
     Standing now{member};
     now.lost = lost_checks(*partner->second.gpu, *member.gpu);
@@ -129,6 +139,9 @@ Upgrade compare_fleets(const FleetRuns& before, const std::vector<Member>& membe
 Verdict verdict_of(const Upgrade& upgrade) {
   Verdict verdict =
       upgrade.vanished.empty() && upgrade.unreadable.empty() ? Verdict::pass : Verdict::fail;
+  if (!upgrade.uncompared.empty()) {
+    verdict = std::max(verdict, Verdict::inconclusive);
+  }
   for (const Shift& shift : upgrade.shifts) {
     verdict = std::max(verdict, shift.change.verdict);
   }

@@ -65,6 +65,8 @@ struct Upgrade {
   std::vector<Standing> regressions;
   std::vector<Member> vanished;
   std::vector<Member> added;
+  // They have figures that their earlier run left out.
+  std::vector<Member> uncompared;
   // Figures that were not compared because the earlier one was disturbed.
   std::size_t disturbed = 0;
   VersionCensus earlier_drivers;

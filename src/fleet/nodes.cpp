@@ -8,7 +8,6 @@
 #include <map>
 #include <mutex>
 #include <set>
-#include <sstream>
 #include <thread>
 #include <utility>
 
@@ -29,7 +28,6 @@ namespace {
 
 // Each reader holds a whole record, so their number bounds the memory.
 constexpr unsigned max_readers = 8;
-constexpr std::size_t max_names_bytes = std::size_t{1} << 20;
 constexpr std::size_t names_in_trouble = 3;
 
 using Names = std::vector<std::string>;
@@ -206,9 +204,11 @@ void read_nodes(const std::vector<fs::path>& files, FleetRuns& runs) {
 std::string short_name(const std::string& name) { return name.substr(0, name.find('.')); }
 
 // A scheduler's name for a node may be its host's, with or without the domain, or neither.
-void apply_expected_names(const Names& expected, FleetRuns& runs) {
+void apply_expected_names(const NodeList& expected, FleetRuns& runs) {
   std::multimap<std::string, std::string> by_short_name;
-  for (const std::string& name : expected) {
+  std::set<std::string> missing;
+  for (const auto& [name, gpus] : expected) {
+    missing.insert(name);
     by_short_name.emplace(short_name(name), name);
   }
   const auto expected_as = [&](const std::string& name) -> std::optional<std::string> {
@@ -220,7 +220,6 @@ void apply_expected_names(const Names& expected, FleetRuns& runs) {
     }
     return std::nullopt;
   };
-  std::set<std::string> missing(expected.begin(), expected.end());
   for (FleetNode& node : runs.nodes) {
     node.name = expected_as(node.name).value_or(
         expected_as(fs::path(node.path).filename()).value_or(node.name));
@@ -229,12 +228,46 @@ void apply_expected_names(const Names& expected, FleetRuns& runs) {
   runs.missing.assign(missing.begin(), missing.end());
 }
 
-// A later run that was filtered, or that lacks a GPU, must not hide a failure.
+std::ptrdiff_t count_gpus(const FleetNode& node) {
+  return std::ranges::count_if(node.gpus, [](const FleetGpu& gpu) { return !gpu.uuid.empty(); });
+}
+
+std::ptrdiff_t count_shared_gpus(const FleetNode& one, const FleetNode& other) {
+  return std::ranges::count_if(one.gpus, [&](const FleetGpu& gpu) {
+    return !gpu.uuid.empty() && std::ranges::count(other.gpus, gpu.uuid, &FleetGpu::uuid) > 0;
+  });
+}
+
+// A later run that was filtered, or that lacks a GPU, must not hide a failure. Host names repeat,
+// so only a GPU shows that two runs are of one machine.
 bool supersedes(const FleetNode& later, const FleetNode& earlier) {
-  return later.complete && later.started > earlier.started &&
-         std::ranges::all_of(earlier.gpus, [&](const FleetGpu& gpu) {
-           return gpu.uuid.empty() || std::ranges::count(later.gpus, gpu.uuid, &FleetGpu::uuid) > 0;
-         });
+  return later.complete && later.started > earlier.started && count_gpus(earlier) > 0 &&
+         count_shared_gpus(later, earlier) == count_gpus(earlier);
+}
+
+// Against the list, or else against the node's earlier runs, which follow it.
+void check_gpu_counts(const NodeList& expected, std::vector<FleetNode>& nodes) {
+  for (auto node = nodes.begin(); node != nodes.end(); ++node) {
+    const auto fail = [&](std::string_view source, std::ptrdiff_t count) {
+      node->troubles.push_back(
+          fmt::format("GPUs: it has {}, but {} {}", count_gpus(*node), source, count));
+      node->exit_code =
+          node->exit_code == ExitCode::cuda_cannot_start ? node->exit_code : ExitCode::fail;
+    };
+    if (const auto listed = expected.find(node->name); listed != expected.end() && listed->second) {
+      if (*listed->second != count_gpus(*node)) {
+        fail("the list of nodes says", *listed->second);
+      }
+      continue;
+    }
+    for (auto earlier = node + 1; earlier != nodes.end() && earlier->name == node->name;
+         ++earlier) {
+      if (count_shared_gpus(*node, *earlier) > 0 && count_gpus(*node) < count_gpus(*earlier)) {
+        fail(earlier->path + " had", count_gpus(*earlier));
+        break;
+      }
+    }
+  }
 }
 
 void sort_and_drop_superseded(FleetRuns& runs) {
@@ -258,39 +291,15 @@ void sort_and_drop_superseded(FleetRuns& runs) {
 
 }  // namespace
 
-FleetRuns read_fleet(const Names& paths, const Names& expected) {
+FleetRuns read_fleet(const Names& paths, const NodeList& expected) {
   FoundRecords found = find_records(paths);
   FleetRuns runs{.unreadable = std::move(found.errors)};
   read_nodes(found.files, runs);
   std::ranges::sort(runs.unreadable);
   apply_expected_names(expected, runs);
   sort_and_drop_superseded(runs);
+  check_gpu_counts(expected, runs.nodes);
   return runs;
-}
-
-Names read_node_names(const fs::path& file) {
-  std::string text = read_file(file, max_names_bytes);
-  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-  text.erase(0, text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
-  std::ranges::replace(text, ',', ' ');
-  Names names;
-  std::istringstream lines(text);
-  int number = 0;
-  for (std::string line; ++number, std::getline(lines, line);) {
-    std::istringstream words(line.substr(0, line.find('#')));
-    for (std::string name; words >> name; names.push_back(name)) {
-      if (name.find_first_of(std::string_view("[]\0", 3)) != std::string::npos) {
-        throw InputError(
-            fmt::format("{}:{}: expected plain names of nodes, in UTF-8; `scontrol "
-                        "show hostnames` expands a range",
-                        file.string(), number));
-      }
-    }
-  }
-  if (names.empty()) {
-    throw InputError(fmt::format("{}: names no node", file.string()));
-  }
-  return names;
 }
 
 }  // namespace cuconform

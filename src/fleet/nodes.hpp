@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/errors.hpp"
+#include "fleet/node_list.hpp"
 #include "record/record.hpp"
 
 namespace cuconform {
@@ -67,10 +68,6 @@ struct FleetRuns {
 };
 
 // Each path is a run or a directory of runs.
-FleetRuns read_fleet(const std::vector<std::string>& paths,
-                     const std::vector<std::string>& expected);
-
-// Names separated by spaces, commas or lines; # starts a comment. Throws InputError.
-std::vector<std::string> read_node_names(const std::filesystem::path& file);
+FleetRuns read_fleet(const std::vector<std::string>& paths, const NodeList& expected);
 
 }  // namespace cuconform

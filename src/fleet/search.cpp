@@ -36,20 +36,20 @@ class Search {
 
   bool visit_directory(const fs::path& directory, int level) {
     // A node that died early leaves an empty directory, or only journals.
-    if (fs::is_empty(directory) || fs::exists(directory / "run.json") ||
-        fs::exists(directory / "journals")) {
-      return add(directory / "run.json");
-    }
+    const bool is_run = fs::is_empty(directory) || fs::exists(directory / "run.json") ||
+                        fs::exists(directory / "journals");
+    bool any = is_run && add(directory / "run.json");
     std::vector<fs::directory_entry> entries(fs::directory_iterator(directory), {});
     // Links last, so that a run goes by its own name and not by `latest`.
     std::ranges::sort(entries, {}, [](const fs::directory_entry& entry) {
       return std::pair(entry.is_symlink(), entry.path());
     });
-    bool any = false;
     for (const fs::directory_entry& entry : entries) {
       const std::string name = entry.path().filename();
-      const bool may_hold_runs =
-          entry.is_directory() ? level < max_levels : name.ends_with(".json");
+      // A stray record must not hide the runs below it.
+      const bool may_hold_runs = entry.is_directory()
+                                     ? level < max_levels && !(is_run && name == "journals")
+                                     : !is_run && name.ends_with(".json");
       if (may_hold_runs && !name.starts_with('.') && name != fleet_json_name) {
         any |= visit(entry.path(), level + 1);
       }

@@ -21,6 +21,17 @@ constexpr int max_depth = 32;
 template <typename T, typename = void>
 struct Binding : nlohmann::adl_serializer<T> {};
 
+// JSON has no NaN or infinity: they were written as null.
+template <>
+struct Binding<double> : nlohmann::adl_serializer<double> {
+  static void from_json(const auto& json, double& value) {
+    value = NAN;
+    if (!json.is_null()) {
+      nlohmann::from_json(json, value);
+    }
+  }
+};
+
 using Json = nlohmann::basic_json<nlohmann::ordered_map, std::vector, std::string, bool,
                                   std::int64_t, std::uint64_t, double, std::allocator, Binding>;
 
@@ -91,17 +102,6 @@ struct Binding<std::optional<T>> {
 
   static void from_json(const Json& json, std::optional<T>& value) {
     value = json.is_null() ? std::nullopt : std::optional(json.get<T>());
-  }
-};
-
-// JSON has no NaN or infinity: they were written as null.
-template <>
-struct Binding<double> : nlohmann::adl_serializer<double> {
-  static void from_json(const Json& json, double& value) {
-    value = NAN;
-    if (!json.is_null()) {
-      nlohmann::from_json(json, value);
-    }
   }
 };
 

@@ -225,7 +225,7 @@ void fields(auto& field, Declaration& it) {
 }
 
 void fields(auto& field, Run& it) {
-  static Format format;
+  static Format format;  // NOLINT(misc-const-correctness): a reader binds to it
   field("format", format, required);
   field("verdict", it.verdict, required);
   field("complete", it.complete, required);

@@ -18,6 +18,9 @@ std::filesystem::path record_path(const std::filesystem::path& run);
 
 Run load_run(const std::filesystem::path& run);
 
+// Each is a run directory or its record, under any name.
+bool is_same_record(const std::filesystem::path& one, const std::filesystem::path& other);
+
 void save_run(const Run& run, const std::filesystem::path& directory, IfExists if_exists);
 
 std::vector<Declaration> load_manifest(const Tree& tree);

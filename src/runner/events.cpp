@@ -37,6 +37,11 @@ void add_events_since(const Run& at_start, const Run& at_end, Run& run) {
       };
       gpu.ecc_errors = {since(before->corrected, after->corrected),
                         since(before->uncorrected, after->uncorrected)};
+      if (gpu.ecc_errors->uncorrected > 0) {
+        gpu.problems.push_back(
+            {.cause = "The GPU's memory had uncorrected ECC errors during the run",
+             .fix = "Take the GPU out of service; `cuconform doctor` shows the counts"});
+      }
     }
   }
 }

@@ -7,6 +7,7 @@
 #include "record/store.hpp"
 #include "runner/events.hpp"
 #include "runner/probe.hpp"
+#include "verdict/coverage.hpp"
 #include "verdict/judge.hpp"
 #include "verdict/thresholds.hpp"
 
@@ -37,14 +38,6 @@ void add_outcomes(Gpu& gpu, const std::vector<Outcome>& outcomes, const Run& run
       std::ranges::move(worst->metrics, std::back_inserter(gpu.metrics));
     }
   }
-}
-
-bool is_complete(const Run& run) {
-  return !run.gpus.empty() && std::ranges::all_of(run.gpus, [&](const Gpu& gpu) {
-    return std::ranges::all_of(run.declarations, [&](const Declaration& test) {
-      return test.kind == TestKind::soak || find_named(gpu.tests, test.name) != nullptr;
-    });
-  });
 }
 
 void add_results(Run& run, const Tree& tree, const RunDirectory& directory) {

@@ -6,6 +6,14 @@
 
 namespace cuconform {
 
+bool is_complete(const Run& run) {
+  return !run.gpus.empty() && std::ranges::all_of(run.gpus, [&](const Gpu& gpu) {
+    return std::ranges::all_of(run.declarations, [&](const Declaration& test) {
+      return test.kind == TestKind::soak || find_named(gpu.tests, test.name) != nullptr;
+    });
+  });
+}
+
 std::vector<Problem> shortfalls_of(const Run& run) {
   std::vector<Problem> problems;
   const auto untested = [](const Gpu& gpu) { return gpu.verdict == Verdict::unsupported; };
@@ -15,6 +23,11 @@ std::vector<Problem> shortfalls_of(const Run& run) {
   } else if (run.problems.empty() && std::ranges::all_of(run.gpus, untested)) {
     problems.push_back({.cause = "Nothing ran: no test was selected, or all were unsupported",
                         .fix = "Widen the filter; `cuconform list` shows the tests"});
+  }
+  if (run.complete && !run.gpus.empty() && !is_complete(run)) {
+    problems.push_back(
+        {.cause = "The record says that it is complete, but lacks tests that it declares",
+         .fix = "Run it again, and leave the record as it is written"});
   }
   const auto found =
       std::ranges::count_if(run.gpus, [](const Gpu& it) { return !it.uuid.empty(); });

@@ -7,8 +7,11 @@
 
 namespace cuconform {
 
-// It was interrupted, nothing ran, or it has the wrong number of GPUs. Its GPUs must have their
-// verdicts.
+// Every test of the main job has a result on every GPU.
+bool is_complete(const Run& run);
+
+// It was interrupted, nothing ran, it lacks tests that it claims, or it has the wrong number of
+// GPUs. Its GPUs must have their verdicts.
 std::vector<Problem> shortfalls_of(const Run& run);
 
 }  // namespace cuconform

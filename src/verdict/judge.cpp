@@ -30,12 +30,18 @@ std::string breach(const MetricResult& metric, const std::optional<Bound>& held_
   if (metric.informational) {
     return {};
   }
-  const double value = *measurement.value;
-  const auto shown = [&](double number) { return figure(number, metric.unit); };
   if (!held_to) {
-    return fmt::format("{} has no bound in any threshold file", shown(value));
+    return fmt::format("{} has no bound in any threshold file",
+                       figure(*measurement.value, metric.unit));
   }
-  const Bound& bound = *held_to;
+  return breach_of(*held_to, measurement, metric.unit);
+}
+
+}  // namespace
+
+std::string breach_of(const Bound& bound, const Measurement& measurement, const std::string& unit) {
+  const double value = *measurement.value;
+  const auto shown = [&](double number) { return figure(number, unit); };
   if (value <= 0) {
     return fmt::format("{} cannot be true: it is not above zero", shown(value));
   }
@@ -52,8 +58,6 @@ std::string breach(const MetricResult& metric, const std::optional<Bound>& held_
   }
   return {};
 }
-
-}  // namespace
 
 void judge(MetricResult& metric) {
   metric.reason.clear();

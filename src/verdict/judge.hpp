@@ -18,4 +18,7 @@ void judge(Gpu& gpu, bool strict);
 // Its GPUs, then the run: pass, inconclusive or fail.
 void judge(Run& run);
 
+// Why a measurement with a finite value breaks the bound; empty if it does not.
+std::string breach_of(const Bound& bound, const Measurement& measurement, const std::string& unit);
+
 }  // namespace cuconform

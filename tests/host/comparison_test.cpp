@@ -95,6 +95,7 @@ TEST_F(Comparing, VanishedMetricFails) {
 
 TEST_F(Comparing, VanishedTestIsNoPass) {
   now.tests.erase(now.tests.begin());
+  after.complete = false;
   EXPECT_EQ(result().exit_code, ExitCode::inconclusive) << "a filter left it out";
   after.declarations.erase(after.declarations.begin());
   EXPECT_EQ(result().exit_code, ExitCode::fail);

@@ -208,9 +208,10 @@ TEST_F(KnownFaults, CompareTakesThresholds) {
   cuconform::Run run = green_run();
   run.gpus[0].tests[0] = hangs_in("cudaFree");
   const std::string file = scratch.write("run.json", to_json_text(run));
+  const std::string copy = scratch.write("copy.json", to_json_text(run));
   judged(run);
-  EXPECT_THAT(run_cuconform({"compare", file, file}).output, HasSubstr("red by its own"));
-  EXPECT_THAT(run_cuconform({"compare", file, file, "--thresholds", scratch / "f.yaml"}).output,
+  EXPECT_THAT(run_cuconform({"compare", file, copy}).output, HasSubstr("red by its own"));
+  EXPECT_THAT(run_cuconform({"compare", file, copy, "--thresholds", scratch / "f.yaml"}).output,
               Not(HasSubstr("red by its own")));
 }
 

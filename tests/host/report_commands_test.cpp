@@ -36,6 +36,7 @@ class ReportCommands : public testing::Test {
  protected:
   ReportCommands() {
     scratch.write("run/run.json", to_json_text(green_run()));
+    scratch.write("copy.json", to_json_text(green_run()));
     scratch.write("tight.yaml",
                   "format: 1\nbounds:\n  " + device_metric + ": {max: 40, unit: us}\n");
   }
@@ -83,7 +84,7 @@ TEST_F(ReportCommands, JudgingAnewLeavesTheRunAlone) {
   EXPECT_THAT(contents_of(scratch / "new/junit.xml"), HasSubstr("<failure"));
   expect_refused("cuconform report run --thresholds tight.yaml --out run", "holds a run");
   expect_refused("cuconform report run --strict --out new/../run", "holds a run");
-  expect_refused("cuconform compare run run --out run", "holds a run");
+  expect_refused("cuconform compare run copy.json --out run", "holds a run");
   expect_refused("cp -r run other; cuconform report other --out run", "holds a run");
   EXPECT_EQ(shell("ls -A run").output, "run.json\n");
   EXPECT_EQ(contents_of(scratch / "run/run.json"), to_json_text(green_run()));
@@ -106,7 +107,7 @@ TEST_F(ReportCommands, CompareExitsWithOneOnARegression) {
   cuconform::Run run = green_run();
   run.gpus[0].metrics[0].measured.value = 55;
   scratch.write("slower.json", to_json_text(run));
-  EXPECT_EQ(shell("cuconform compare run run").code, 0);
+  EXPECT_EQ(shell("cuconform compare run copy.json").code, 0);
   EXPECT_EQ(shell("cuconform compare run slower.json --out a/b").code, 1);
   EXPECT_THAT(contents_of(scratch / "a/b/report.html"), HasSubstr("+5.8%"));
   EXPECT_THAT(contents_of(scratch / "a/b/junit.xml"), HasSubstr("<failure"));
@@ -134,11 +135,11 @@ TEST_F(ReportCommands, BadRecordIsRefusedAtOnceByNameAndCause) {
 }
 
 TEST_F(ReportCommands, OutputThatCannotBeWrittenIsAnError) {
-  for (const std::string command : {"report run", "compare run run", "list"}) {
+  for (const std::string command : {"report run", "compare run copy.json", "list"}) {
     expect_refused("cuconform " + command + " >/dev/full", "cannot write");
   }
   fs::create_directories(scratch / "blocked/junit.xml");
-  for (const std::string command : {"cuconform report run", "cuconform compare run run"}) {
+  for (const std::string command : {"cuconform report run", "cuconform compare run copy.json"}) {
     expect_refused(command + " --out tight.yaml/below", "cannot make the directory");
     expect_refused(command + " --out blocked", "junit.xml: cannot write it");
   }

@@ -92,6 +92,7 @@ TEST_F(Summary, KnownIssueIsShownFixedOrStrictlyRed) {
 }
 
 TEST_F(Summary, FilteredRunSaysSo) {
+  run.complete = false;
   gpu().tests.erase(gpu().tests.begin());
   EXPECT_THAT(summary(), says("PASS", "The filter left out 1 test"));
 }

@@ -113,6 +113,7 @@ Json upgrade_json(const Upgrade& upgrade) {
           {"regressions", list_of(upgrade.regressions, standing_json)},
           {"vanished", list_of(upgrade.vanished, member_json)},
           {"added", list_of(upgrade.added, member_json)},
+          {"uncompared", list_of(upgrade.uncompared, member_json)},
           {"unreadable", upgrade.unreadable}};
 }
 

@@ -157,6 +157,15 @@ std::string describe(const VersionCensus& census) {
   return parts.empty() ? "unknown" : joined(parts);
 }
 
+Items uncompared(const Upgrade& upgrade) {
+  if (upgrade.uncompared.empty()) {
+    return {};
+  }
+  return {{Verdict::inconclusive,
+           "The earlier runs left out figures of " + counted(upgrade.uncompared.size(), "GPU"),
+           gpu_list(upgrade.uncompared)}};
+}
+
 Items strays(const Fleet& fleet) {
   Items items;
   for (const VersionCensus& census : fleet.censuses) {
@@ -249,6 +258,7 @@ std::vector<FleetSection> fleet_sections(const Fleet& fleet) {
       {"Missing", absences(fleet)},
       {"Outliers, against the median of their peers", outliers(fleet)}};
   if (fleet.upgrade) {
+    sections.push_back({"Not compared", uncompared(*fleet.upgrade)});
     sections.push_back({"Shifts of the whole fleet", shifts(*fleet.upgrade)});
     sections.push_back({"Regressions of single GPUs, against their earlier run",
                         deviations(fleet.upgrade->regressions)});
@@ -297,6 +307,7 @@ std::string fleet_headline(const Fleet& fleet) {
         "fleet-wide shift");
     add(upgrade->regressions.size(), "single regression");
     add(upgrade->vanished.size(), "vanished GPU");
+    add(upgrade->uncompared.size(), "uncompared GPU");
   }
   return fmt::format("{} with {}{}", counted(runs.nodes.size(), "run"), counted(gpus, "GPU"),
                      prefixed(": ", joined(parts)));
