@@ -3,6 +3,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include <map>
+
 #include "compare/calibrate.hpp"
 #include "compare/compare.hpp"
 #include "metrics/estimate.hpp"
@@ -28,8 +30,8 @@ void replay(Run& run, const std::string& name, double factor) {
 }
 
 TEST(Examples, OpenWholeAndPassTheShippedThresholds) {
-  for (const char* name :
-       {"h100/first", "h100/second", "slowdown/before", "drift/before", "drift/after"}) {
+  for (const char* name : {"h100/first", "h100/second", "slowdown/before", "drift/before",
+                           "drift/after", "upgrade/580", "upgrade/595"}) {
     cuconform::Run run = example(name);
     const nlohmann::json stored =
         nlohmann::json::parse(contents_of(record_path(source_directory / "examples" / name)));
@@ -42,6 +44,17 @@ TEST(Examples, OpenWholeAndPassTheShippedThresholds) {
     EXPECT_EQ(run.verdict, Verdict::pass) << name;
     EXPECT_TRUE(run.gpus.at(0).has_model_file) << name;
   }
+}
+
+TEST(Examples, RealUpgradeBringsOneFaultAndFixesAnother) {
+  const Comparison comparison = compare(example("upgrade/580"), example("upgrade/595"), "");
+  EXPECT_EQ(comparison.exit_code, ExitCode::fail);
+  std::map<Fault::State, std::vector<std::string>> ids;
+  for (const Fault& fault : comparison.gpus.at(0).faults) {
+    ids[fault.state].push_back(fault.id);
+  }
+  EXPECT_THAT(ids[Fault::State::is_new], testing::ElementsAre("callback-in-capture-hang"));
+  EXPECT_THAT(ids[Fault::State::fixed], testing::ElementsAre("cluster-update-ignored"));
 }
 
 TEST(Examples, SamplesGiveTheRecordedFigures) {

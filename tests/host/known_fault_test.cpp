@@ -177,6 +177,15 @@ TEST_F(KnownFaults, ComparisonGoesCaseByCase) {
   EXPECT_EQ(verdict({8}, {9}), Verdict::fail);
 }
 
+TEST_F(KnownFaults, ComparisonShowsAFaultByItsOwnCases) {
+  list(in_case_7);
+  TestResult both = sweep_failing({8, 7});
+  both.cases->failed[0].message = "of another fault";
+  both.cases->failed[1].message = "of this fault";
+  EXPECT_THAT(changes_of(run_on("580.1", sweep_failing({8})), run_on("595.1", both)),
+              HasSubstr("of this fault"));
+}
+
 TEST_F(KnownFaults, CaseThatPassedAndIsNoLongerTriedIsARegression) {
   list(in_case_7 + ", disruptive: true, right_through: 580");
   const cuconform::Run untried = run_on(

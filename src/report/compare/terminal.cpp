@@ -41,6 +41,20 @@ void show_tests(Screen& screen, const char* title, const std::vector<TestChange>
   }
 }
 
+// A sweep may meet other faults too, whose cases say nothing of this one.
+Finding first_finding(const Fault& fault, const Run& run, const Gpu& gpu) {
+  const TestResult* found = find_named(gpu.tests, fault.shown_by.front());
+  if (found == nullptr || found->symptoms.empty() || fault.state == Fault::State::not_tried) {
+    return {};
+  }
+  TestResult test = *found;
+  if (fault.listing && test.cases) {
+    std::erase_if(test.cases->failed,
+                  [&](const FailedCase& it) { return it.fault_id != fault.id; });
+  }
+  return finding_of(run, gpu, test);
+}
+
 // Each with what its first test says, and the command that reruns that.
 void show_new_faults(Screen& screen, const GpuComparison& gpu, const Run& after) {
   for (const Fault& fault : gpu.faults) {
@@ -54,10 +68,7 @@ void show_new_faults(Screen& screen, const GpuComparison& gpu, const Run& after)
                          fault.summary,
                      2);
     Fields fields = fault_details(fault, most_names);
-    const Gpu& later = after.gpus.at(gpu.later_place);
-    const TestResult* test = find_named(later.tests, fault.shown_by.front());
-    const Finding finding =
-        test != nullptr && !test->symptoms.empty() ? finding_of(after, later, *test) : Finding{};
+    const Finding finding = first_finding(fault, after, after.gpus.at(gpu.later_place));
     for (const Field& field : finding.fields) {
       if (field.label == "Message" || field.label == "Call") {
         fields.push_back({field.label, shortened(field.text, most_lines_of_a_reason)});

@@ -137,8 +137,10 @@ bool called_by_cusparse() {
          [](auto real, auto... arguments) {
            static int launches = 0;
            // Later routines would fault or hang, and each such case costs a new process.
-           const bool dropped = launches < 100 && called_by_cusparse() && ++launches % 7 == 0;
-           return dropped ? do_nothing() : real(arguments...);
+           if (launches == 100 || !called_by_cusparse()) {
+             return real(arguments...);
+           }
+           return ++launches % 7 == 0 ? do_nothing() : real(arguments...);
          }),
     HOOK("short-event-time", cuEventElapsedTime,
          [](auto real, float* time, CUevent start, CUevent stop) {
