@@ -90,8 +90,7 @@ class Pairing {
     }
     for (const MetricResult& metric : after_.metrics) {
       if (!metric.informational && metric.unsupported.empty() &&
-          find_named(before_.tests, metric.test) == nullptr &&
-          find_named(pair_.earlier_run.declarations, metric.test) != nullptr) {
+          was_left_out(metric.test, before_, pair_.earlier_run)) {
         changes.push_back({.name = metric.name,
                            .unit = metric.unit,
                            .after = metric.measured.value,

@@ -148,12 +148,15 @@ bool is_gone(const GpuPair& pair, const Fault& fault, const std::vector<Fault>& 
 
 }  // namespace
 
+bool was_left_out(const std::string& test, const Gpu& gpu, const Run& run) {
+  return find_named(gpu.tests, test) == nullptr && find_named(run.declarations, test) != nullptr;
+}
+
 std::pair<Verdict, std::string> on_vanished(const GpuPair& pair, const std::string& test) {
   if (is_foreign(pair, pair.later_run, test)) {
     return {Verdict::pass, "only cuconform " + pair.earlier_run.version + " has it"};
   }
-  if (find_named(pair.after.tests, test) == nullptr &&
-      find_named(pair.later_run.declarations, test) != nullptr && pair.after.problems.empty()) {
+  if (was_left_out(test, pair.after, pair.later_run) && pair.after.problems.empty()) {
     return {Verdict::inconclusive, "the later run's filter left it out"};
   }
   return {Verdict::fail, "it is missing from the later run"};

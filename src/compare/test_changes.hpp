@@ -25,4 +25,7 @@ std::vector<TestChange> compare_tests(const GpuPair& pair);
 // Marks the tests that they account for.
 std::vector<Fault> compare_faults(const GpuPair& pair, std::vector<TestChange>& tests);
 
+// The run declares the test, and has no result of it on that GPU.
+bool was_left_out(const std::string& test, const Gpu& gpu, const Run& run);
+
 }  // namespace cuconform

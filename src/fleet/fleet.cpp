@@ -94,7 +94,7 @@ std::vector<std::string> lost_checks(const FleetGpu& before, const FleetGpu& aft
   return lost;
 }
 
-bool was_left_out(const Member& before, const FleetGpu& after) {
+bool lacked_figures(const Member& before, const FleetGpu& after) {
   return !before.node->complete && !std::ranges::equal(before.gpu->readings, after.readings,
                                                        [](const Reading& then, const Reading& now) {
                                                          return then.value > 0 || now.value <= 0;
@@ -116,7 +116,7 @@ Upgrade compare_fleets(const FleetRuns& before, const std::vector<Member>& membe
       upgrade.added.push_back(member);
       continue;
     }
-    if (was_left_out(partner->second, *member.gpu)) {
+    if (lacked_figures(partner->second, *member.gpu)) {
       upgrade.uncompared.push_back(member);
     }
     Standing now{member};
